@@ -1,0 +1,31 @@
+/* What particular drivers need done differently. Each function names the behaviour it answers. */
+#ifndef CG_QUIRKS_H
+#define CG_QUIRKS_H
+
+#include "device/device.h"
+
+/* A short name for the runtime. Several PoCL releases can be registered at once under one
+ * platform name, so PoCL's carries its major version. */
+cg_label cg_quirk_runtime_name(const cg_device *device);
+
+/* The device's name without the "pthread-haswell-" that PoCL puts before a processor's. */
+const char *cg_quirk_product_name(const cg_device *device);
+
+/* NVIDIA's driver compiles half arithmetic and inline PTX, but lists neither cl_khr_fp16 nor
+ * cl_khr_integer_dot_product for hardware that has them. */
+bool cg_quirk_unlisted_fp16(const cg_device *device);
+bool cg_quirk_unlisted_dot8(const cg_device *device);
+
+/* Linux often wakes two of PoCL's threads on one processor and leaves them there for a whole
+ * launch. POCL_AFFINITY cures that but ignores a CPU mask and slows launches down, so the threads
+ * are pinned here, and only while throughput is measured. */
+void cg_quirk_place_threads(const cg_device *device, bool for_throughput);
+
+/* PoCL starts a thread for each processor of the machine, whatever the CPU mask. Returns the
+ * NAME=VALUE that tells it better, or an empty string. */
+cg_label cg_quirk_thread_setting(void);
+
+/* Whether NAME=VALUE changes what some driver or loader does, and so belongs with the results. */
+bool cg_quirk_affects_drivers(const char *setting);
+
+#endif
