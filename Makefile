@@ -1,0 +1,88 @@
+# `make help` lists the targets. CC, CFLAGS, CPPFLAGS, LDFLAGS and LDLIBS work as usual.
+
+CFLAGS ?= -O2 -g
+BUILD ?= build
+ARGS ?=
+RUN ?= results/latest
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion
+OWN_FLAGS := -std=c11 -D_GNU_SOURCE -Icommon $(WARNINGS)
+COMPILE = $(CC) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+HARNESS_LIBS := -lOpenCL -lcsv -lm -ldl
+
+PROGRAMS := $(sort $(patsubst bench/%.c,%,$(wildcard bench/*.c)))
+BINARIES := $(BUILD)/bin/clgauge $(PROGRAMS:%=$(BUILD)/bin/clgauge-%)
+PLOT_SCRIPTS := $(patsubst scripts/%,$(BUILD)/share/clgauge/%,$(wildcard scripts/*.gp))
+HARNESS := $(BUILD)/libclgauge.a
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+
+.PHONY: all setup bench plot test lint clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BINARIES) $(PLOT_SCRIPTS) ## build the programs into build/bin
+
+setup: ## install the packages that are missing
+	@scripts/setup
+
+bench: all ## measure every device and plot; ARGS='--quick --device gpu' passes options on
+	@CLGAUGE=$(BUILD)/bin/clgauge scripts/bench $(ARGS)
+
+plot: all ## draw the latest run again, or RUN='DIR...'
+	@CLGAUGE=$(BUILD)/bin/clgauge scripts/plot $(RUN)
+
+clean: ## remove what was built; results stay
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 9
+
+# Everything waits for this. So `make -j setup bench` compiles nothing before it can.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+$(BUILD)/ready: | $(AFTER_SETUP)
+	@scripts/setup --need-build $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/obj/%.c.o: %.c | $(BUILD)/ready
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.o: $(BUILD)/generated/%.c | $(BUILD)/ready
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+# A kernel becomes the string cg_source_NAME.
+$(BUILD)/generated/kernels/%.cl.c: kernels/%.cl
+	@mkdir -p $(@D)
+	@{ echo 'const char cg_source_$*[] = {'; od -An -v -to1 $< | sed "s/ \([0-7]*\)/'\\\\\1',/g"; \
+	   echo '0};'; } > $@
+
+# The list of an executable's programs, whose names are in the name of the file.
+$(BUILD)/generated/programs/%.c:
+	@mkdir -p $(@D)
+	@{ echo '#include "measure/case.h"'; \
+	   printf 'extern const cg_program cg_program_%s;\n' $(subst +, ,$*); \
+	   echo 'const cg_program *const cg_programs[] = {'; \
+	   printf '&cg_program_%s,\n' $(subst +, ,$*); echo '0};'; } > $@
+
+$(HARNESS): $(call objects,$(wildcard common/*/*.c kernels/*.cl))
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+ALL_PROGRAMS := $(call objects,programs/$(subst $() ,+,$(PROGRAMS)) $(PROGRAMS:%=bench/%.c))
+FRONT_END := $(call objects,$(filter-out cli/standalone.c,$(wildcard cli/*.c)))
+
+$(BUILD)/bin/clgauge: $(FRONT_END) $(ALL_PROGRAMS) $(HARNESS)
+	@mkdir -p $(@D)
+	$(LINK) -ljansson $(HARNESS_LIBS) $(LDLIBS)
+
+$(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/% bench/%.c) $(HARNESS)
+	@mkdir -p $(@D)
+	$(LINK) $(HARNESS_LIBS) $(LDLIBS)
+
+$(BUILD)/share/clgauge/%: scripts/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,10 @@
+/* The commands of the front end, one file each. They return the exit status. */
+#ifndef CG_COMMANDS_H
+#define CG_COMMANDS_H
+
+int cg_command_devices(int argc, char **argv);
+int cg_command_list(int argc, char **argv);
+int cg_command_plot(int argc, char **argv);
+int cg_command_doctor(int argc, char **argv);
+
+#endif

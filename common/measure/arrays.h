@@ -1,0 +1,58 @@
+/* An experiment's inputs and outputs. The harness poisons every output before the timed launches,
+ * and the cg_expect functions reject the trial unless those launches replaced the poison. */
+#ifndef CG_ARRAYS_H
+#define CG_ARRAYS_H
+
+#include "measure/kernel.h"
+
+/* Small outputs */
+
+/* A buffer of `count` words, for checksums. It replaces the trial's earlier one. */
+cl_mem cg_sums(cg_trial *trial, uint64_t count);
+
+/* What the buffer holds now; NULL if the trial has failed. */
+const uint32_t *cg_read_sums(cg_trial *trial);
+
+/* Word i must be expected[i % period] + i. */
+void cg_expect_sums(cg_trial *trial, const uint32_t *expected, size_t period);
+
+/* Large arrays. First say which kind. That sets trial->span, and makes a launch's size its bytes.
+ * The row is skipped if the device has no room to get past its caches. */
+
+/* `share` is 1 for whole arrays, or 2 for half of each where that is still past the caches. */
+void cg_use_main_memory(cg_trial *trial, unsigned share);
+
+/* Arrays that go with `host_arrays` of cg_host_input() and cg_host_output(). With `bytes` other
+ * than 0, every launch moves exactly that many. */
+void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_arrays,
+                            uint64_t bytes);
+
+const cg_array *cg_device_input(cg_trial *trial, cg_input input);
+const cg_array *cg_device_output(cg_trial *trial);
+const char *cg_host_input(cg_trial *trial, cg_host_kind kind); /* holds CG_A */
+char *cg_host_output(cg_trial *trial, cg_host_kind kind);
+
+/* A stretch of the arrays that lies within one buffer of each. */
+typedef struct {
+    size_t piece;
+    uint64_t offset; /* in that buffer */
+    uint64_t at;     /* in the array */
+    uint64_t bytes, left;
+} cg_part;
+
+/* Each launch covers the next `bytes` of the span, so that a short one on a slow device still
+ * finds nothing in a cache:
+ *
+ *     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);) */
+bool cg_next_part(cg_trial *trial, cg_part *part);
+
+/* Room for an expected pattern; NULL if the trial has failed. */
+cg_pattern *cg_new_pattern(cg_trial *trial);
+
+/* Every output array, on the device or the host, must hold this as far as launches touched it. */
+void cg_expect_arrays(cg_trial *trial, const cg_pattern *expected);
+
+/* For the harness. */
+void cg_arrays_poison(cg_trial *trial);
+
+#endif

@@ -1,0 +1,122 @@
+#include "measure/kernel.h"
+
+#include "measure/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const char cg_source_prelude[];
+
+struct cg_built {
+    cg_built *next;
+    const char *source;
+    char options[512];
+    cl_program program;
+};
+
+/* The whole log goes to the worker's own, and its first error into the row. */
+static void reject_build(cg_trial *trial, cl_program program, const char *options, cl_int code)
+{
+    cl_device_id device = trial->session->handle;
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = cg_scratch(trial, size + 1);
+    if (!log)
+        return;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *error = strstr(log, "error");
+    if (!error)
+        error = log + strspn(log, " \t\r\n");
+    if (!*error)
+        error = "the compiler's log is empty";
+    fprintf(stderr, "clBuildProgram %s: %s\n%s\n", options, cg_cl_error_name(code).text, log);
+    cg_reject(trial, CG_FAILED, "clBuildProgram: %s: %.*s", cg_cl_error_name(code).text,
+              (int)cg_min(200, strcspn(error, "\n")), error);
+    trial->variant_at_fault = true;
+}
+
+static cl_program program_for(cg_trial *trial, const char *source, const char *options)
+{
+    cg_session *session = trial->session;
+    for (const cg_built *built = session->built; built; built = built->next)
+        if (built->source == source && strcmp(built->options, options) == 0)
+            return built->program;
+
+    const char *parts[] = {cg_source_prelude, "#line 1\n", source};
+    cl_program program =
+        CG_CREATE(trial, clCreateProgramWithSource, session->context, CG_COUNT(parts), parts, NULL);
+    if (!program)
+        return NULL;
+    cl_int code = clBuildProgram(program, 1, &session->handle, options, NULL, NULL);
+    if (code != CL_SUCCESS) {
+        reject_build(trial, program, options, code);
+        clReleaseProgram(program);
+        return NULL;
+    }
+    cg_built *built = malloc(sizeof *built);
+    if (built) {
+        *built = (cg_built){.next = session->built, .source = source, .program = program};
+        cg_format(built->options, sizeof built->options, "%s", options);
+        session->built = built;
+    }
+    return program;
+}
+
+/* Groups are powers of two so that they divide every size. A limit of 0 is no answer. */
+static unsigned group_within(unsigned group, uint64_t limit)
+{
+    return (unsigned)cg_floor_pow2(limit ? cg_min(group, limit) : group);
+}
+
+cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, const char *name,
+                         const char *options)
+{
+    unsigned group = group_within(shape->group, trial->device->max_group);
+    group = group_within(group, trial->device->max_group_x);
+    /* Without -cl-std, drivers differ in the language that they pick. */
+    bool old = strstr(trial->device->c_version, "C 1.1") != NULL;
+    cl_kernel kernel = NULL;
+    do {
+        char all[512];
+        size_t limit = 0;
+        shape->group = group;
+        cg_format(all, sizeof all, "-cl-std=CL1.%d -DWIDTH=%u -DCHAINS=%u -DSTEPS=%u -DGROUP=%u",
+                  old ? 1 : 2, shape->width, shape->chains, shape->steps, group);
+        if (shape->kind)
+            cg_append(all, sizeof all, " -DKIND_%s", shape->kind);
+        cg_append(all, sizeof all, " %s", options);
+        cl_program program = program_for(trial, source, all);
+        kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name));
+        if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->session->handle,
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+            group = group_within(group, limit);
+    } while (group != shape->group);
+    return (cg_kernel){kernel, group};
+}
+
+cg_kernel cg_build(cg_trial *trial, const char *source, const char *name, const char *options)
+{
+    return cg_build_shape(trial, &trial->shape, source, name, options);
+}
+
+void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments)
+{
+    for (cl_uint i = 0; arguments && arguments[i].size; i++)
+        if (!CG_CALL(trial, clSetKernelArg, kernel.handle, i, arguments[i].size,
+                     arguments[i].value))
+            return;
+    size_t items = groups * kernel.group;
+    CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, kernel.handle, 1, NULL, &items,
+               &kernel.group);
+}
+
+unsigned cg_native_width(const cg_device *device, size_t element_bytes)
+{
+    uint64_t vector_bytes = sizeof(cl_float) * cg_max(4, device->float_width);
+    return (unsigned)cg_floor_pow2(cg_min(16, vector_bytes / element_bytes));
+}
+
+uint64_t cg_compute_units(const cg_device *device)
+{
+    return cg_max(1, device->compute_units);
+}

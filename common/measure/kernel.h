@@ -1,0 +1,61 @@
+/* Building a kernel for a shape, and launching it. */
+#ifndef CG_KERNEL_H
+#define CG_KERNEL_H
+
+#include "measure/trial.h"
+
+typedef struct cg_kernel {
+    cl_kernel handle;
+    size_t group;
+} cg_kernel;
+
+/* Builds for trial->shape, whose group it lowers to what the kernel allows. kernels/NAME.cl is
+ * embedded as `const char cg_source_NAME[]`, and is compiled after kernels/prelude.cl. `options`
+ * go to the compiler. A program is built once per worker. */
+cg_kernel cg_build(cg_trial *trial, const char *source, const char *name, const char *options);
+
+/* The same for a shape other than the variant's. */
+cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, const char *name,
+                         const char *options);
+
+typedef struct {
+    size_t size;
+    const void *value;
+} cg_argument;
+
+#define CG_MEM(memory)            \
+    {                             \
+        sizeof(cl_mem), &(cl_mem) \
+        {                         \
+            memory                \
+        }                         \
+    }
+#define CG_UINT(number)             \
+    {                               \
+        sizeof(cl_uint), &(cl_uint) \
+        {                           \
+            (cl_uint)(number)       \
+        }                           \
+    }
+#define CG_FLOAT(number)              \
+    {                                 \
+        sizeof(cl_float), &(cl_float) \
+        {                             \
+            number                    \
+        }                             \
+    }
+
+/* Enqueues `groups` work-groups with these arguments. */
+#define CG_RUN(trial, kernel, groups, ...) \
+    cg_run(trial, kernel, groups, (const cg_argument[]){__VA_ARGS__, {0}})
+
+/* `arguments` ends with an empty one, or is NULL. */
+void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
+
+/* Lanes of a native vector on a CPU, for elements of this size: from 1 to 16. */
+unsigned cg_native_width(const cg_device *device, size_t element_bytes);
+
+/* At least 1, whatever the driver says. */
+uint64_t cg_compute_units(const cg_device *device);
+
+#endif

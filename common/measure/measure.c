@@ -1,0 +1,241 @@
+#include "measure/measure.h"
+
+#include "base/os.h"
+#include "device/quirks.h"
+#include "measure/pace.h"
+#include "measure/sampling.h"
+#include "measure/timing.h"
+
+#include <stdlib.h>
+
+enum { QUICK_VARIANTS = 2 };
+
+typedef struct {
+    cg_shape shape;
+    uint64_t size;
+    double cost; /* seconds per unit of work */
+} candidate;
+
+typedef struct {
+    cg_trial trial;
+    const cg_case *of;
+    cg_outcome *outcome;
+    double start_s;
+    size_t tried, dropped;
+    cg_status dropped_status; /* of the variant that says most about the driver */
+    cg_error dropped_problem;
+} row;
+
+static void describe(const cg_trial *trial, char *out, size_t capacity)
+{
+    const cg_shape *shape = &trial->shape;
+    const struct {
+        const char *name;
+        unsigned value;
+    } parts[] = {{"width", shape->width},
+                 {"chains", shape->chains},
+                 {"steps", shape->steps},
+                 {"group", shape->group}};
+    cg_format(out, capacity, "%s", shape->kind ? shape->kind : "");
+    for (size_t i = 0; i < CG_COUNT(parts); i++)
+        if (parts[i].value)
+            cg_append(out, capacity, "%s%s=%u", out[0] ? " " : "", parts[i].name, parts[i].value);
+    if (trial->span)
+        cg_append(out, capacity, "%sarrays of %s", out[0] ? " " : "",
+                  cg_label_bytes(trial->span).text);
+}
+
+static void trace(const row *now, const char *result)
+{
+    char variant[sizeof now->outcome->variant];
+    describe(&now->trial, variant, sizeof variant);
+    fprintf(stderr, "%s: %6.0f ms: %s: %s\n", now->of->metric,
+            1e3 * (cg_os_seconds() - now->start_s), variant, result);
+}
+
+/* Returns whether the variant is still sound. If it alone is at fault, the trial recovers. */
+static bool survives(row *now)
+{
+    cg_trial *trial = &now->trial;
+    if (cg_ok(trial) || !trial->variant_at_fault)
+        return cg_ok(trial);
+    trace(now, trial->problem.text);
+    if (!now->dropped++ || (trial->status == CG_WRONG && now->dropped_status != CG_WRONG)) {
+        now->dropped_status = trial->status;
+        now->dropped_problem = trial->problem;
+    }
+    trial->status = CG_OK;
+    return false;
+}
+
+static void select_shape(row *now, cg_shape shape)
+{
+    now->trial.shape = shape;
+    if (now->of->experiment->select)
+        now->of->experiment->select(&now->trial);
+}
+
+/* Long enough to hide the start of a launch, which on a CPU means waking threads, and the
+ * overhead that the host's clock includes. Far below any display watchdog. */
+static double launch_seconds(const cg_trial *trial)
+{
+    double seconds = cg_device_is_cpu(trial->device) ? 0.005 : 0.0025;
+    return fmin(0.04, fmax(seconds, 100 * trial->session->overhead_s));
+}
+
+static candidate try_shape(row *now, cg_shape shape, double best_cost)
+{
+    cg_trial *trial = &now->trial;
+    const cg_experiment *experiment = now->of->experiment;
+    cg_timing timing;
+    select_shape(now, shape);
+    uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial), &timing);
+    double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
+    /* Only a variant that may win is worth a closer look. */
+    bool close = trial->variant_count > 1 && trial->session->mode == CG_MODE_FULL && !trial->x;
+    for (int i = 0; close && i < 3 && cost < 1.25 * best_cost && cg_ok(trial); i++) {
+        timing = cg_timing_take(trial, experiment, size);
+        cost = fmin(cost, cg_timing_seconds(trial, experiment->clock, timing) / timing.work);
+    }
+    const cg_unit *unit = now->of->unit;
+    if (cg_ok(trial))
+        trace(now, cg_label_figure(unit->factor * (unit->is_rate ? 1 / cost : cost)).text);
+    return (candidate){trial->shape, size, cost};
+}
+
+static int by_cost(const void *left, const void *right)
+{
+    double a = ((const candidate *)left)->cost, b = ((const candidate *)right)->cost;
+    return (a > b) - (a < b);
+}
+
+/* Tries the next variants, as many as the mode and the time allow, and ranks those that ran. */
+static size_t search(row *now, candidate *ranked)
+{
+    cg_trial *trial = &now->trial;
+    const cg_session *session = trial->session;
+    size_t count = 0, wanted = session->mode == CG_MODE_QUICK ? QUICK_VARIANTS : CG_MAX_VARIANTS;
+    double best_cost = INFINITY;
+    while (now->tried < trial->variant_count && count < wanted && cg_ok(trial)) {
+        if (count && cg_os_seconds() - now->start_s > session->timeout_s / 4)
+            break;
+        ranked[count] = try_shape(now, trial->variants[now->tried++], best_cost);
+        if (survives(now))
+            best_cost = fmin(best_cost, ranked[count++].cost);
+    }
+    qsort(ranked, count, sizeof *ranked, by_cost);
+    return count;
+}
+
+static bool measure_best(row *now)
+{
+    cg_trial *trial = &now->trial;
+    while (now->tried < trial->variant_count && cg_ok(trial)) {
+        candidate ranked[CG_MAX_VARIANTS];
+        size_t count = search(now, ranked);
+        for (size_t i = 0; i < count && cg_ok(trial); i++) {
+            /* The launches that chose the winner were its luckiest, so none of them counts. */
+            *now->outcome = (cg_outcome){0};
+            select_shape(now, ranked[i].shape);
+            cg_sample(trial, now->of, ranked[i].size, now->outcome);
+            if (survives(now))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool check_all(row *now)
+{
+    cg_trial *trial = &now->trial;
+    for (; now->tried < trial->variant_count && cg_ok(trial); now->tried++) {
+        select_shape(now, trial->variants[now->tried]);
+        cg_sample_checked(trial, now->of->experiment, cg_min(trial->most, 2 * trial->least));
+        survives(now);
+    }
+    size_t right = now->tried - now->dropped;
+    cg_outcome_note(now->outcome, false, "%zu of %zu variants verified, none timed", right,
+                    now->tried);
+    return right && !(now->dropped && now->dropped_status == CG_WRONG);
+}
+
+static void prepare(row *now)
+{
+    cg_trial *trial = &now->trial;
+    const cg_case *of = now->of;
+    const char *lack = of->lacks ? of->lacks(trial->device) : NULL;
+    if (lack)
+        cg_reject(trial, CG_UNSUPPORTED, "%s", lack);
+    cg_timing_prepare(trial, of->experiment->clock);
+    trial->detail = of->detail;
+    trial->state = cg_scratch(trial, of->experiment->state_bytes);
+    if (!cg_ok(trial))
+        return;
+    cg_quirk_place_threads(trial->device, of->unit->is_rate);
+    of->experiment->prepare(trial);
+    if (!trial->variant_count)
+        cg_offer(trial, (cg_shape){0});
+}
+
+static void conclude(row *now, bool measured)
+{
+    cg_trial *trial = &now->trial;
+    cg_outcome *outcome = now->outcome;
+    if (!measured)
+        cg_reject(trial, now->dropped_status, "%s", now->dropped_problem.text);
+    if (!trial->smallest)
+        describe(trial, outcome->variant, sizeof outcome->variant);
+    if (trial->remark && !trial->smallest)
+        cg_outcome_note(outcome, false, "%s", trial->remark);
+    if (now->dropped)
+        cg_outcome_note(outcome, false, "%zu of %zu variants dropped: %s", now->dropped, now->tried,
+                        now->dropped_problem.text);
+    if (measured)
+        trace(now, "done");
+    cg_trial_end(trial);
+    if (!cg_ok(trial))
+        *outcome = (cg_outcome){.status = trial->status, .note = trial->problem};
+}
+
+/* Returns whether it ran out of memory. */
+static bool attempt(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *outcome)
+{
+    row now = {.of = of, .outcome = outcome, .start_s = cg_os_seconds()};
+    *outcome = (cg_outcome){0};
+    cg_trial_begin(&now.trial, session);
+    now.trial.x = x;
+    prepare(&now);
+    conclude(&now, now.trial.smallest ? check_all(&now) : measure_best(&now));
+    return now.trial.out_of_memory;
+}
+
+static double pace_change(cg_session *session)
+{
+    cg_trial trial;
+    cg_trial_begin(&trial, session);
+    double change = cg_pace_change(&trial);
+    cg_trial_end(&trial);
+    return change;
+}
+
+void cg_measure(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *outcome)
+{
+    for (bool first = true;; first = false) {
+        while (attempt(session, of, x, outcome) && cg_pool_shrink(session))
+            continue;
+        if (!outcome->sample_count || !of->unit->is_rate)
+            return;
+        /* A device that is evenly slow for a whole row gives steady samples. */
+        double change = pace_change(session);
+        if (change < 1 && first)
+            continue;
+        if (change < 1)
+            cg_outcome_note(outcome, true, "the device was still speeding up");
+        if (change > 1)
+            cg_outcome_note(outcome, true,
+                            "the device is throttled or shared: a reference kernel takes %.1f "
+                            "times as long as before",
+                            change);
+        return;
+    }
+}

@@ -1,0 +1,138 @@
+#include "measure/pace.h"
+
+#include "base/os.h"
+#include "device/quirks.h"
+#include "measure/arrays.h"
+#include "measure/judge.h"
+#include "measure/session.h"
+#include "measure/timing.h"
+
+static const double LAUNCH_S = 0.001;
+static const double STEADY_S = 0.06; /* warm once no launch was 2% faster for this long */
+static const double FAR_OFF = 1.3;   /* beyond what turbo and vector clock limits explain */
+
+enum { SEEDS = 4, AUDITED = 16 };
+
+typedef struct {
+    cg_kernel kernel;
+    cl_mem sums;
+    uint64_t groups;
+} spinner;
+
+static void prepare_spinner(cg_trial *trial, spinner *spin)
+{
+    trial->state = spin;
+    spin->kernel = cg_pool_kernel(trial, "spin");
+    spin->groups = trial->smallest ? 1 : 16 * cg_compute_units(trial->device);
+    spin->sums = cg_sums(trial, spin->groups * spin->kernel.group);
+    trial->least = 1;
+    trial->most = 1 << 20;
+}
+
+static double launch(cg_trial *trial, uint64_t rounds)
+{
+    const spinner *spin = trial->state;
+    CG_RUN(trial, spin->kernel, spin->groups, CG_MEM(spin->sums), CG_UINT(SEEDS), CG_UINT(rounds));
+    return (double)rounds;
+}
+
+static const cg_experiment spinning = {.clock = CG_CLOCK_DEVICE, .launch = launch};
+
+static void check(cg_trial *trial, uint64_t rounds)
+{
+    uint32_t expected[SEEDS];
+    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+        uint32_t x = seed;
+        for (uint64_t round = 0; round < rounds; round++)
+            x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+        expected[seed] = x;
+    }
+    cg_expect_sums(trial, expected, SEEDS);
+}
+
+static double shortest(cg_trial *trial, uint64_t rounds, int launches)
+{
+    double best_s = INFINITY;
+    while (launches-- > 0)
+        best_s = fmin(best_s, cg_timing_take(trial, &spinning, rounds).host_s);
+    return best_s;
+}
+
+static void warm_up(cg_trial *trial)
+{
+    cg_session *session = trial->session;
+    double gained_s = cg_os_seconds(), limit_s = gained_s + session->timeout_s / 20;
+    session->pace_s = INFINITY;
+    while (cg_ok(trial) && cg_os_seconds() < fmin(limit_s, gained_s + STEADY_S)) {
+        double seconds = shortest(trial, session->pace_rounds, 1);
+        if (seconds < 0.98 * session->pace_s) {
+            session->pace_s = seconds;
+            gained_s = cg_os_seconds();
+        }
+    }
+}
+
+static void audit_clock(cg_trial *trial, uint64_t rounds)
+{
+    cg_session *session = trial->session;
+    double event_s[AUDITED], host_s[AUDITED];
+    cg_error problem = {""};
+    bool sound = false;
+    /* A busy host can delay any few launches, so a clock that looks slow gets more chances. */
+    for (size_t count = 0; count < AUDITED && !sound && cg_ok(trial);) {
+        cg_timing timing = cg_timing_take(trial, &spinning, rounds);
+        event_s[count] = timing.event_s;
+        host_s[count++] = timing.host_s;
+        sound =
+            count >= 4 && cg_judge_clock(event_s, host_s, count, session->overhead_s, 1, &problem);
+    }
+    if (!sound)
+        session->clock_problem = problem;
+}
+
+void cg_pace_calibrate(cg_trial *trial)
+{
+    cg_session *session = trial->session;
+    spinner spin;
+    cg_timing timing;
+    trial->context = session->context;
+    cg_timing_prepare(trial, CG_CLOCK_DEVICE);
+    prepare_spinner(trial, &spin);
+    session->overhead_s = shortest(trial, 0, 6);
+    /* Only now has the driver started all its threads. */
+    cg_quirk_place_threads(trial->device, true);
+
+    /* An overhead that is a twentieth of a launch could hide the error of a clock. */
+    double target_s = fmin(0.05, fmax(LAUNCH_S, 50 * session->overhead_s));
+    session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
+    if (!trial->smallest) {
+        warm_up(trial);
+        /* A cold device was sized for launches that are too short now. */
+        if (session->pace_s < target_s) {
+            session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
+            session->pace_s = timing.host_s;
+        }
+    }
+    if (session->profiled)
+        audit_clock(trial, session->pace_rounds);
+    cg_arrays_poison(trial);
+    cg_timing_take(trial, &spinning, session->pace_rounds);
+    check(trial, session->pace_rounds);
+}
+
+double cg_pace_change(cg_trial *trial)
+{
+    cg_session *session = trial->session;
+    spinner spin;
+    prepare_spinner(trial, &spin);
+    /* Any one launch can be delayed; the device is slow only if several in a row are. */
+    double best_s = INFINITY;
+    for (int i = 0; i < 8 && best_s > FAR_OFF * session->pace_s; i++)
+        best_s = fmin(best_s, shortest(trial, session->pace_rounds, 1));
+    if (!cg_ok(trial))
+        return 1;
+    double change = best_s / session->pace_s;
+    if (change < 1 / FAR_OFF)
+        warm_up(trial);
+    return change > FAR_OFF || change < 1 / FAR_OFF ? change : 1;
+}

@@ -1,0 +1,15 @@
+/* A reference kernel of the harness's own. It warms the device up, shows whether the event clock
+ * is right, and later whether the device still runs as fast as it did. */
+#ifndef CG_PACE_H
+#define CG_PACE_H
+
+#include "measure/trial.h"
+
+/* Sets the session's `clock_problem`, `overhead_s` and pace. The trial is CG_WRONG if the kernel's
+ * result is. */
+void cg_pace_calibrate(cg_trial *trial);
+
+/* The reference launch's time now, as a multiple of its best before: 1 unless it is far off. */
+double cg_pace_change(cg_trial *trial);
+
+#endif

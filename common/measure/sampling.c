@@ -1,0 +1,192 @@
+#include "measure/sampling.h"
+
+#include "base/os.h"
+#include "measure/arrays.h"
+#include "measure/judge.h"
+#include "measure/session.h"
+#include "measure/timing.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct {
+    size_t count;
+    double work;
+    double host_s[CG_MAX_SAMPLES], event_s[CG_MAX_SAMPLES], costs[CG_MAX_SAMPLES];
+} series;
+
+void cg_outcome_note(cg_outcome *outcome, bool noisy, const char *format, ...)
+{
+    cg_error sentence;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(sentence.text, sizeof sentence.text, format, args);
+    va_end(args);
+    cg_append(outcome->note.text, sizeof outcome->note.text, "%s%s",
+              outcome->note.text[0] ? "; " : "", sentence.text);
+    if (noisy)
+        outcome->status = CG_NOISY;
+}
+
+static cg_stopping stopping_for(const cg_trial *trial, const cg_experiment *experiment)
+{
+    bool brief = trial->x || trial->session->mode == CG_MODE_QUICK;
+    cg_stopping rule = {.quantile = experiment->quantile > 0 ? experiment->quantile : 0.5,
+                        .least_s = brief ? 0.015 : 0.1,
+                        .most_s = brief ? 0.1 : 0.6};
+    rule.limit_s = fmin(trial->session->timeout_s / 4, 10 * rule.most_s + 1);
+    return rule;
+}
+
+static void drop_first_half(series *taken)
+{
+    size_t dropped = taken->count / 2;
+    taken->count -= dropped;
+    double *columns[] = {taken->host_s, taken->event_s, taken->costs};
+    for (size_t i = 0; i < CG_COUNT(columns); i++)
+        memmove(columns[i], columns[i] + dropped, taken->count * sizeof(double));
+}
+
+static void take_series(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
+                        const cg_stopping *rule, series *taken)
+{
+    double start_s = cg_os_seconds();
+    size_t next_look = 1, senseless = 0;
+    for (cg_decision decision = CG_GO_ON; decision != CG_STOP;) {
+        cg_timing timing = cg_timing_take(trial, experiment, size);
+        if (!cg_ok(trial))
+            return;
+        if (cg_timing_needs_events(experiment->clock) && !(timing.event_s <= timing.host_s)) {
+            if (++senseless > 20 + taken->count / 10)
+                cg_reject(trial, CG_UNSUPPORTED,
+                          "the driver's timestamps do not resolve this span");
+            continue;
+        }
+        taken->work = timing.work;
+        taken->host_s[taken->count] = timing.host_s;
+        taken->event_s[taken->count] = timing.event_s;
+        taken->costs[taken->count++] =
+            cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
+        /* Judging sorts the samples, which between very short launches must be rare. */
+        if (taken->count < next_look && timing.host_s < 1e-3)
+            continue;
+        decision = cg_judge_progress(rule, taken->costs, taken->count, cg_os_seconds() - start_s);
+        if (decision == CG_STILL_WARMING)
+            drop_first_half(taken);
+        next_look = cg_min(CG_MAX_SAMPLES, taken->count + 1 + taken->count / 4);
+    }
+}
+
+static double cost_of_launch(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
+{
+    cg_timing timing = cg_timing_take(trial, experiment, size);
+    return cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
+}
+
+double cg_sample_checked(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
+{
+    cg_arrays_poison(trial);
+    double cost = cost_of_launch(trial, experiment, size);
+    if (cg_ok(trial))
+        experiment->check(trial, size);
+    return cost;
+}
+
+/* One honest launch leaves the right output for all the others. So where some samples were much
+ * faster than the rest, launches are checked singly until one is about as fast as the figure. */
+static void prove_fast_samples(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
+                               const series *taken, cg_outcome *outcome)
+{
+    double median = cg_judge_estimate(taken->costs, taken->count, 0.5).value;
+    double slowest = 0, proven = INFINITY;
+    for (size_t i = 0; i < taken->count; i++)
+        slowest = fmax(slowest, taken->costs[i]);
+    if (slowest < 1.25 * median)
+        return;
+    for (int i = 0; i < 3 && proven > 1.25 * median && cg_ok(trial); i++)
+        proven = fmin(proven, cg_sample_checked(trial, experiment, size));
+    /* A launch of microseconds is slower after a check, which leaves the caches cold. */
+    if (proven > 1.25 * median && median * taken->work > 1e-3)
+        cg_outcome_note(outcome, true, "launches that were checked singly took %.0f%% longer",
+                        100 * (proven / median - 1));
+}
+
+/* A compiler that has replaced the loop by its result gives right answers in no time. */
+static void check_doubling(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
+                           const series *taken)
+{
+    enum { PAIRS = 9 };
+    const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */
+    if (trial->needs_most || trial->least == trial->most)
+        return;
+    uint64_t full = cg_max(size, 2 * trial->least);
+    double best = INFINITY;
+    for (size_t i = 0; i < taken->count && full == size; i++)
+        best = fmin(best, taken->costs[i]);
+    int growing = 0;
+    for (int pair = 0; pair < PAIRS && growing <= PAIRS / 2 && cg_ok(trial); pair++) {
+        double half = cost_of_launch(trial, experiment, full / 2);
+        if (full == size && half <= most_overhead * best)
+            return;
+        growing += half <= most_overhead * cost_of_launch(trial, experiment, full);
+    }
+    if (growing <= PAIRS / 2)
+        cg_reject(trial, CG_WRONG, "twice the work does not take longer, so the work is not done");
+}
+
+/* The session's audit is repeated on the samples themselves: a clock can go wrong later. */
+static void settle_clock(const cg_trial *trial, cg_clock clock, series *taken, cg_outcome *outcome)
+{
+    const cg_session *session = trial->session;
+    cg_error problem = session->clock_problem;
+    outcome->by_events = cg_timing_uses_events(trial, clock);
+    if (clock != CG_CLOCK_DEVICE)
+        return;
+    if (outcome->by_events)
+        outcome->by_events = cg_judge_clock(taken->event_s, taken->host_s, taken->count,
+                                            session->overhead_s, 0.5, &problem);
+    if (!outcome->by_events)
+        cg_outcome_note(outcome, false, "timed by the host, as %s", problem.text);
+    for (size_t i = 0; i < taken->count; i++)
+        taken->costs[i] = (outcome->by_events ? taken->event_s : taken->host_s)[i] / taken->work;
+}
+
+/* Other programs slow a CPU device evenly, which the samples alone would not show. */
+static void note_other_load(const cg_trial *trial, double foreign_s, double elapsed_s,
+                            cg_outcome *outcome)
+{
+    const double ticks_s = 0.04; /* the system counts in hundredths of a second */
+    double share = foreign_s / (elapsed_s * cg_os_processors(NULL));
+    if (cg_device_is_cpu(trial->device) && share > 0.2 && foreign_s > ticks_s)
+        cg_outcome_note(outcome, true, "other programs used %.0f%% of the processors",
+                        100 * fmin(1, share));
+}
+
+void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *outcome)
+{
+    const cg_experiment *experiment = of->experiment;
+    cg_stopping rule = stopping_for(trial, experiment);
+    series *taken = cg_scratch(trial, sizeof *taken);
+    double start_s = cg_os_seconds(), foreign_s = cg_os_foreign_seconds();
+    cg_arrays_poison(trial);
+    if (cg_ok(trial))
+        take_series(trial, experiment, size, &rule, taken);
+    if (cg_ok(trial))
+        experiment->check(trial, size);
+    if (!cg_ok(trial))
+        return;
+    note_other_load(trial, cg_os_foreign_seconds() - foreign_s, cg_os_seconds() - start_s, outcome);
+    prove_fast_samples(trial, experiment, size, taken, outcome);
+    check_doubling(trial, experiment, size, taken);
+    settle_clock(trial, experiment->clock, taken, outcome);
+
+    cg_error reason;
+    if (cg_judge_is_noisy(taken->costs, taken->count, rule.quantile, &reason))
+        cg_outcome_note(outcome, true, "%s", reason.text);
+    for (size_t i = 0; i < taken->count; i++)
+        outcome->samples[i] =
+            of->unit->factor * (of->unit->is_rate ? 1 / taken->costs[i] : taken->costs[i]);
+    outcome->sample_count = taken->count;
+    outcome->estimate = cg_judge_estimate(outcome->samples, taken->count,
+                                          of->unit->is_rate ? 1 - rule.quantile : rule.quantile);
+}

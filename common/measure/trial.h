@@ -1,0 +1,100 @@
+/* One row being measured, and the OpenCL calls that an experiment makes through it.
+ *
+ * The first failure sticks to the trial, and every later call does nothing: an experiment needs
+ * no error paths, except before it uses a pointer. What it creates is released with the trial. */
+#ifndef CG_TRIAL_H
+#define CG_TRIAL_H
+
+#include "measure/case.h"
+#include "measure/pool.h"
+#include "results/status.h"
+
+enum { CG_MAX_VARIANTS = 16, CG_MAX_EVENTS = 2 * CG_MAX_PIECES };
+
+typedef struct cg_owned cg_owned;
+
+struct cg_trial {
+    /* For the experiment to read. */
+    const cg_device *device;
+    const void *detail;
+    void *state;
+    uint64_t x;    /* the position in a sweep; 0 for a headline figure */
+    bool smallest; /* only the results matter, so do as little work as shows them */
+    cg_shape shape;
+    cl_context context;
+    cl_command_queue queue;
+    uint64_t span;    /* bytes of each array in use (arrays.h) */
+    uint64_t touched; /* of those, how many the launches since the poisoning covered */
+
+    /* For the experiment to set. */
+    uint64_t least, most; /* sizes of a launch; both 1 at first */
+    bool needs_most;      /* no smaller launch answers the question */
+    const char *remark;   /* goes in the note of a measured row */
+
+    /* The harness's own. */
+    struct cg_session *session;
+    cg_status status;
+    cg_error problem;
+    bool variant_at_fault; /* another variant may do better */
+    bool out_of_memory;    /* smaller buffers may do better */
+    cg_shape variants[CG_MAX_VARIANTS];
+    size_t variant_count;
+    cg_owned *owned;
+    cl_command_queue second_queue;
+    bool eventless;
+    cl_event events[CG_MAX_EVENTS];
+    size_t event_count;
+    cl_int code;
+    cg_usage usage;
+};
+
+static inline bool cg_ok(const cg_trial *trial)
+{
+    return trial->status == CG_OK;
+}
+
+/* Ends the row, or for CG_WRONG the variant, with this reason. Returns false. */
+bool cg_reject(cg_trial *trial, cg_status status, const char *format, ...) CG_PRINTF(3);
+
+/* Adds a variant to the search, unless it is there already. */
+void cg_offer(cg_trial *trial, cg_shape shape);
+
+/* Calls an OpenCL function that returns a code. True if it succeeded. */
+#define CG_CALL(trial, function, ...) \
+    (cg_ok(trial) && cg_called(trial, function(__VA_ARGS__), #function))
+
+/* Calls an OpenCL function that returns an object, without its last argument. NULL on failure. */
+#define CG_CREATE(trial, function, ...) \
+    cg_created(trial, cg_ok(trial) ? function(__VA_ARGS__, &(trial)->code) : NULL, #function)
+
+/* Calls a clEnqueue function without its last three arguments; the trial takes the event. */
+#define CG_ENQUEUE(trial, function, ...) \
+    (void)CG_CALL(trial, function, __VA_ARGS__, 0, NULL, cg_next_event(trial))
+
+bool cg_called(cg_trial *trial, cl_int code, const char *function);
+void *cg_created(cg_trial *trial, void *object, const char *function);
+cl_event *cg_next_event(cg_trial *trial);
+
+/* A queue for commands that are to overlap with those of trial->queue. It has no profiling. */
+cl_command_queue cg_second_queue(cg_trial *trial);
+
+/* Waits for everything enqueued, and fails the trial if any command failed. */
+bool cg_wait(cg_trial *trial);
+
+/* Makes a buffer, an image or a kernel the trial's. Both return what they are given. */
+cl_mem cg_own_memory(cg_trial *trial, cl_mem memory);
+cl_kernel cg_own_kernel(cg_trial *trial, cl_kernel kernel);
+
+/* A buffer that holds a copy of `data`. */
+cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes);
+
+/* Zeroed host memory; NULL if the trial has failed. */
+void *cg_scratch(cg_trial *trial, size_t bytes);
+
+/* For the harness: a trial's life, and the two halves of cg_wait(). */
+void cg_trial_begin(cg_trial *trial, struct cg_session *session);
+void cg_trial_end(cg_trial *trial);
+void cg_trial_finish(cg_trial *trial);
+void cg_trial_settle(cg_trial *trial, void (*read)(cl_event event, void *context), void *context);
+
+#endif

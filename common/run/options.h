@@ -1,0 +1,42 @@
+/* Command lines. One table per command drives both parsing and --help. */
+#ifndef CG_OPTIONS_H
+#define CG_OPTIONS_H
+
+#include "base/text.h"
+
+enum { CG_MAX_WORDS = 64 };
+
+typedef struct {
+    size_t count;
+    const char *items[CG_MAX_WORDS];
+} cg_words;
+
+typedef enum {
+    CG_OPTION_FLAG,  /* bool */
+    CG_OPTION_TEXT,  /* const char * */
+    CG_OPTION_LIST,  /* cg_words; the option may be repeated */
+    CG_OPTION_WHOLE, /* double, a whole number from `least` to `most` */
+    CG_OPTION_REAL   /* double, from `least` to `most` */
+} cg_option_kind;
+
+typedef struct {
+    const char *name, *placeholder, *help;
+    cg_option_kind kind;
+    void *target;
+    double least, most;
+} cg_option;
+
+typedef struct {
+    const char *command;  /* "clgauge run" */
+    const char *operands; /* "[SELECTOR...]", or NULL if it takes none */
+    const char *about;
+    const cg_option *options; /* ends with an empty row */
+} cg_usage_text;
+
+enum { CG_PROCEED = -1 };
+
+/* Returns CG_PROCEED, with the operands from argv[*first_operand] on. Otherwise it has printed the
+ * help or an error, and returns the exit status. */
+int cg_options_parse(const cg_usage_text *usage, int argc, char **argv, int *first_operand);
+
+#endif

@@ -1,0 +1,148 @@
+#include "run/supervisor.h"
+
+#include "run/progress.h"
+
+#include <string.h>
+
+/* After this many lost workers in a row, the device is taken to be dead. */
+enum { MOST_LOSSES = 3 };
+
+typedef struct {
+    cg_campaign *campaign;
+    cg_progress progress;
+    cg_process worker;
+    size_t device;
+    unsigned repeat, losses[CG_MAX_DEVICES];
+    cg_outcome outcome;
+    char log[64 * 1024];
+} supervisor;
+
+static bool open_worker(supervisor *self)
+{
+    cg_campaign *campaign = self->campaign;
+    cg_open_reply reply;
+    cg_inventory_open(campaign->inventory,
+                      (cg_open_request){self->device, campaign->mode, campaign->timeout_s},
+                      &self->worker, &reply);
+    /* A device that gets one kernel wrong may get others right, and each row checks its own. */
+    if (reply.status == CG_OK || reply.status == CG_WRONG)
+        return true;
+    self->outcome = (cg_outcome){.status = reply.status, .note = reply.problem};
+    return false;
+}
+
+static void obtain(supervisor *self, const cg_job *job)
+{
+    cg_outcome *outcome = &self->outcome;
+    unsigned *losses = &self->losses[self->device];
+    *outcome = (cg_outcome){.status = CG_SKIPPED};
+    if (!self->campaign->inventory->devices[self->device]->available) {
+        cg_error_set(&outcome->note, "the driver says that the device is not available");
+    } else if (*losses >= MOST_LOSSES) {
+        cg_error_set(&outcome->note, "the device was given up after %d rows in a row were lost",
+                     MOST_LOSSES);
+    } else if (self->worker.pid || open_worker(self)) {
+        cg_remote_measure(&self->worker, &job->request, self->campaign->timeout_s, outcome);
+        /* A row that needed nothing of the device says nothing of its health. */
+        if (outcome->status != CG_UNSUPPORTED && outcome->status != CG_SKIPPED)
+            *losses = outcome->status >= CG_CRASHED ? *losses + 1 : 0;
+    } else {
+        ++*losses;
+    }
+}
+
+static cg_row row_of(const cg_device *device, const cg_job *job, const cg_outcome *outcome)
+{
+    const cg_case *of = job->of;
+    bool timed = outcome->sample_count > 0;
+    const char *timer = outcome->by_events ? "event" : "host";
+    return (cg_row){.format = CG_FORMAT,
+                    .device = device->id,
+                    .device_type = device->type,
+                    .device_name = device->name,
+                    .platform = device->platform.name,
+                    .driver = device->driver,
+                    .metric = of->metric,
+                    .x = of->sweep ? (double)job->request.x : NAN,
+                    .x_unit = of->sweep ? of->sweep->unit : "",
+                    .value = timed ? outcome->estimate.value : NAN,
+                    .unit = of->unit->name,
+                    .better = of->unit->is_rate ? "higher" : "lower",
+                    .low = timed ? outcome->estimate.low : NAN,
+                    .high = timed ? outcome->estimate.high : NAN,
+                    .samples = timed ? (double)outcome->sample_count : NAN,
+                    .timer = timed ? timer : "",
+                    .variant = outcome->variant,
+                    .status = outcome->status,
+                    .note = outcome->note.text};
+}
+
+static void echo_log(const char *log)
+{
+    while (*log) {
+        size_t length = strcspn(log, "\n");
+        char line[1024];
+        cg_text_clean(line, sizeof line, cg_path_of("%.*s", (int)length, log).text);
+        fprintf(stderr, "  %s\n", line);
+        log += length + (log[length] == '\n');
+    }
+}
+
+static bool record(supervisor *self, const cg_job *job)
+{
+    cg_campaign *campaign = self->campaign;
+    cg_outcome *outcome = &self->outcome;
+    cg_row row = row_of(campaign->inventory->devices[self->device], job, outcome);
+    cg_os_take_log(&self->worker, self->log, sizeof self->log);
+    if (campaign->verbose)
+        echo_log(self->log);
+    cg_error note = outcome->note;
+    if (cg_status_is_failure(row.status) && self->log[0]) {
+        cg_path name;
+        if (!cg_store_log(&campaign->store, &row, self->log, &name))
+            return false;
+        cg_append(note.text, sizeof note.text, " (see %s)", name.text);
+    }
+    cg_text_clean(outcome->note.text, sizeof outcome->note.text, note.text);
+    return cg_store_row(&campaign->store, &row, self->repeat, outcome->samples) &&
+           (cg_rows_add(&campaign->rows, &row) ||
+            cg_error_set(&campaign->store.error, "out of memory"));
+}
+
+static bool run_device(supervisor *self)
+{
+    const cg_campaign *campaign = self->campaign;
+    bool stored = true;
+    for (size_t i = 0; i < campaign->plan.count && stored && !cg_os_interrupted(); i++) {
+        const cg_job *job = &campaign->plan.jobs[i];
+        cg_progress_next(&self->progress, campaign->inventory->devices[self->device]->id,
+                         job->of->metric);
+        obtain(self, job);
+        if (cg_os_interrupted() && self->outcome.status >= CG_CRASHED)
+            break;
+        stored = record(self, job);
+        /* After any failure the context may be lost, or the kept inputs spoilt. */
+        if (cg_status_is_failure(self->outcome.status))
+            cg_os_forget(&self->worker);
+    }
+    cg_os_forget(&self->worker);
+    return stored;
+}
+
+bool cg_supervise(cg_campaign *campaign)
+{
+    supervisor self = {.campaign = campaign};
+    size_t devices = 0;
+    for (size_t i = 0; i < campaign->inventory->count; i++)
+        devices += campaign->chosen[i];
+    cg_progress_begin(&self.progress, campaign->repeats * devices * campaign->plan.count,
+                      !campaign->verbose);
+    /* Repeats take turns with the other devices, so that a slow spell does not hit only one. */
+    bool stored = true;
+    for (self.repeat = 1; self.repeat <= campaign->repeats; self.repeat++)
+        for (self.device = 0; self.device < campaign->inventory->count && stored; self.device++)
+            if (campaign->chosen[self.device])
+                stored = run_device(&self);
+    cg_progress_clear(&self.progress);
+    return stored;
+}

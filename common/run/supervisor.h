@@ -1,0 +1,24 @@
+/* Works through a plan on each chosen device, one worker at a time, and stores each row at once. */
+#ifndef CG_SUPERVISOR_H
+#define CG_SUPERVISOR_H
+
+#include "results/store.h"
+#include "run/inventory.h"
+#include "run/plan.h"
+
+typedef struct {
+    cg_mode mode;
+    unsigned repeats;
+    double timeout_s;
+    bool verbose;
+    cg_plan plan;
+    cg_inventory *inventory;
+    bool chosen[CG_MAX_DEVICES];
+    cg_store store;
+    cg_rows rows;
+} cg_campaign;
+
+/* Returns when all is done, or at an interrupt. False if a row could not be stored. */
+bool cg_supervise(cg_campaign *campaign);
+
+#endif

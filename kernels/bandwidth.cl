@@ -1,0 +1,120 @@
+/* Memory bandwidth. In main memory a work-group covers CHAINS stretches of STEPS * GROUP vectors,
+ * and walks them side by side. Neighbouring work-items touch neighbouring vectors. */
+
+typedef VECTOR(float) vector;
+typedef VECTOR(uint) words;
+
+/* The store bypasses the caches, which saves reading each line before it is overwritten. */
+#ifdef KIND_nontemporal
+#define PUT(value, to) __builtin_nontemporal_store(value, to)
+#else
+#define PUT(value, to) (*(to) = (value))
+#endif
+
+/* Offsets count work-groups: `first` in the buffers, and `first_sum` in the whole array. */
+#define STREAM_PARAMETERS                                                                   \
+    global vector *restrict out, global const vector *restrict a,                           \
+        global const vector *restrict b, global uint *restrict sums, uint first, uint first_sum, \
+        float factor
+
+#define EACH_VECTOR(statement)                                                          \
+    const size_t start = (first + get_group_id(0)) * (CHAINS * STEPS * GROUP) + get_local_id(0); \
+    for (uint step = 0; step < STEPS; step++)                                           \
+        EACH_CHAIN                                                                      \
+        {                                                                               \
+            const size_t i = start + (chain * STEPS + step) * GROUP;                    \
+            statement;                                                                  \
+        }
+
+/* Sums the partial results of a work-group into its place. */
+#define PUT_SUM(type, partial)                            \
+    type total = 0;                                       \
+    EACH_CHAIN if (chain) partial[0] += partial[chain];   \
+    ADD_LANES(type, total, partial[0]);                   \
+    ADD_GROUP(type, total);                               \
+    if (get_local_id(0) == 0)                             \
+    sums[first_sum + get_group_id(0)] = as_uint(total)
+
+#ifdef OPERATION_read
+kernel void stream(STREAM_PARAMETERS)
+{
+    words partial[CHAINS] = {0};
+    EACH_VECTOR(partial[chain] += AS(uint, a[i]));
+    PUT_SUM(uint, partial);
+}
+#endif
+
+#ifdef OPERATION_dot
+kernel void stream(STREAM_PARAMETERS)
+{
+    vector partial[CHAINS] = {0};
+    EACH_VECTOR(partial[chain] += a[i] * b[i]);
+    PUT_SUM(float, partial);
+}
+#endif
+
+#ifdef OPERATION_write
+constant uint lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/* Word n of the array becomes n * WRITE_STEP: varied, and made without reading anything. */
+kernel void stream(STREAM_PARAMETERS)
+{
+    const uint skipped = (first_sum - first) * (CHAINS * STEPS * GROUP * WIDTH);
+    const words base = (LOAD(lane_numbers) + skipped) * WRITE_STEP;
+    EACH_VECTOR(PUT(base + (uint)i * (WIDTH * WRITE_STEP), (global words *)out + i));
+}
+#endif
+
+#ifdef OPERATION_copy
+#define RESULT a[i]
+#elif defined OPERATION_scale
+#define RESULT factor *a[i]
+#elif defined OPERATION_add
+#define RESULT a[i] + b[i]
+#elif defined OPERATION_triad
+#define RESULT a[i] + factor *b[i]
+#endif
+
+#ifdef RESULT
+kernel void stream(STREAM_PARAMETERS)
+{
+    EACH_VECTOR(PUT(RESULT, out + i));
+}
+#endif
+
+#ifdef OPERATION_local
+/* Local memory holds STEPS rows of COLUMNS vectors. In each round a work-item sums one column, and
+ * then moves on to the next, so that no load can leave the loop. */
+kernel void local_rows(global uint *sums, global const words *content, uint rounds)
+{
+    local words rows[STEPS * COLUMNS];
+    for (uint i = get_local_id(0); i < STEPS * COLUMNS; i += GROUP)
+        rows[i] = content[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint item = get_global_id(0);
+    words partial[CHAINS] = {0};
+    for (uint round = 0; round < rounds; round++) {
+        local const words *column = rows + (item + round) % COLUMNS;
+        UNROLLED for (uint step = 0; step < STEPS; step++)
+            partial[step % CHAINS] += column[step * COLUMNS];
+    }
+    uint total = item;
+    EACH_CHAIN ADD_LANES(uint, total, partial[chain]);
+    sums[item] = total;
+}
+#endif
+
+#ifdef OPERATION_image
+/* A work-group sums a block of CHAINS * GROUP by STEPS pixels, each of four words. */
+kernel void image_blocks(read_only image2d_t image, global uint *sums, uint first, uint first_sum)
+{
+    const sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+    const uint block = first + get_group_id(0), across = IMAGE_WIDTH / (CHAINS * GROUP);
+    const int x = block % across * (CHAINS * GROUP) + get_local_id(0), y = block / across * STEPS;
+    words partial[CHAINS] = {0};
+    for (int step = 0; step < STEPS; step++)
+        EACH_CHAIN partial[chain] += read_imageui(image, exact, (int2)(x + chain * GROUP, y + step));
+    PUT_SUM(uint, partial);
+}
+#endif

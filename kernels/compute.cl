@@ -1,0 +1,109 @@
+/* Peak arithmetic. A work-item keeps CHAINS vectors of TYPE in registers, and gives each of them
+ * STEPS multiply-adds per round. Every result is an integer that the host can work out exactly, and
+ * depends on the number of rounds. The constants are arguments, so no compiler can see through
+ * them: `one` is 1. */
+
+#ifdef EXTENSION_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef EXTENSION_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+
+typedef VECTOR(TYPE) vector;
+
+#define EACH_STEP(count) UNROLLED for (uint step = 0; step < (count); step++)
+
+#if defined RULE_drift
+/* Each step negates x, and the last of a round adds one as well. So x grows by one per round. */
+#if defined KIND_ptx
+#define PTX_MAD(x, a, b)                                                                    \
+    ({                                                                                      \
+        uint result;                                                                        \
+        asm("fma.rn.f16x2 %0, %1, %2, %3;"                                                  \
+            : "=r"(result)                                                                  \
+            : "r"(as_uint(x)), "r"(as_uint(a)), "r"(as_uint(b)));                           \
+        as_half2(result);                                                                   \
+    })
+#define MAD(x, a, b) PTX_MAD(x, a, b)
+#elif defined KIND_mad24
+#define MAD(x, a, b) mad24(x, a, b)
+#elif defined KIND_fma
+#define MAD(x, a, b) fma(x, a, b)
+#else
+#define MAD(x, a, b) (x * a + b)
+#endif
+/* x * -2 + x reads one register less, which NVIDIA's fp64 units need. On integers a compiler would
+ * make it a single multiplication. */
+#ifdef KIND_mad24
+#define NEGATE(x) MAD(x, minus_one, zero)
+#else
+#define NEGATE(x) MAD(x, minus_two, x)
+#endif
+#define SET_UP                                                                      \
+    const vector plus_one = (TYPE)one, minus_one = (TYPE)-one, zero = (TYPE)(one - 1), \
+                 minus_two = (TYPE)(-2 * one)
+#define ROUND                                            \
+    EACH_STEP(STEPS - 1) EACH_CHAIN x[chain] = NEGATE(x[chain]); \
+    EACH_CHAIN x[chain] = MAD(x[chain], minus_one, plus_one)
+
+#elif defined RULE_ring
+/* Integer chains feed each other: a compiler could merge the steps of a chain that stood alone. */
+#if defined DOT8 && defined KIND_ptx
+#define MAD(a, b, x)                                                                \
+    ({                                                                              \
+        uint result;                                                                \
+        asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(x)); \
+        result;                                                                     \
+    })
+#elif defined DOT8 && defined KIND_builtin
+#define MAD(a, b, x) (as_uint(dot_4x8packed_ss_int(a, b)) + x)
+#elif defined DOT8
+#define BYTES(a, b, shift) ((AS(int, a << shift) >> 24) * (AS(int, b << shift) >> 24))
+#define MAD(a, b, x) \
+    (AS(uint, BYTES(a, b, 24) + BYTES(a, b, 16) + BYTES(a, b, 8) + BYTES(a, b, 0)) + x)
+#elif WIDTH == 1
+/* A narrow scalar would become a signed int, which must not overflow. */
+#define MAD(a, b, x) (1u * a * b + x)
+#else
+#define MAD(a, b, x) (a * b + x)
+#endif
+#define SET_UP
+#define ROUND                   \
+    EACH_STEP(STEPS) EACH_CHAIN \
+        x[chain] = MAD(x[(chain + 1) % CHAINS], x[(chain + 2) % CHAINS], x[chain])
+
+#elif defined RULE_mixed
+/* As in a matrix product, one half-precision operand serves every sum. It alternates between h and
+ * 1 - h, so each sum grows by its weight every two steps. */
+#define SET_UP                                               \
+    VECTOR(half) weights[CHAINS], h = CONVERT(half, x[0]);   \
+    EACH_CHAIN weights[chain] = CONVERT(half, x[chain])
+#define ROUND                                                                      \
+    EACH_STEP(STEPS)                                                               \
+    {                                                                              \
+        h = (half)one - h;                                                         \
+        EACH_CHAIN x[chain] += CONVERT(float, h) * CONVERT(float, weights[chain]); \
+    }
+#endif
+
+/* Lane l of work-item i starts from column (i + l) % PERIOD of the seeds, a row for each chain. */
+kernel void compute(global uint *sums, global const uint *seeds, uint rounds, int one)
+{
+    uint item = get_global_id(0);
+    vector x[CHAINS];
+    EACH_CHAIN x[chain] = CONVERT(TYPE, LOAD(seeds + chain * SEED_ROW + item % PERIOD));
+    SET_UP;
+    for (uint round = 0; round < rounds; round++) {
+        ROUND;
+    }
+
+    VECTOR(uint) mixed = 0;
+#ifdef WIDE
+    EACH_CHAIN x[chain] ^= x[chain] >> 32;
+#endif
+    EACH_CHAIN mixed = 3 * mixed + CONVERT(uint, x[chain]);
+    uint sum = item;
+    ADD_LANES(uint, sum, mixed);
+    sums[item] = sum;
+}

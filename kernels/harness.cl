@@ -1,0 +1,42 @@
+/* The harness's own kernels. A work-group of `fill` or `compare` covers one tile of an array, whose
+ * words are those of `tile` plus a rise that grows by `slope` with each tile. */
+
+#define TILE_VECTORS (TILE_WORDS / WIDTH)
+
+#define WALK_PARAMETERS                                                                 \
+    global VECTOR(uint) * array, uint first_tile, uint words,                           \
+        global const VECTOR(uint) * tile, uint first_rise, uint slope, global uint *matches
+
+#define EACH_VECTOR                                                         \
+    uint group = get_group_id(0), rise = first_rise + group * slope;        \
+    uint count = min((uint)TILE_VECTORS, words / WIDTH - group * TILE_VECTORS); \
+    array += (size_t)(first_tile + group) * TILE_VECTORS;                   \
+    for (uint i = get_local_id(0); i < count; i += GROUP)
+
+kernel void fill(WALK_PARAMETERS)
+{
+    EACH_VECTOR
+        array[i] = tile[i] + rise;
+}
+
+kernel void compare(WALK_PARAMETERS)
+{
+    /* A comparison of vectors gives -1 in each lane that is equal. */
+    VECTOR(int) equal = 0;
+    EACH_VECTOR
+        equal -= array[i] == tile[i] + rise;
+    int total = 0;
+    ADD_LANES(int, total, equal);
+    ADD_GROUP(int, total);
+    if (get_local_id(0) == 0)
+        atomic_add(matches, total);
+}
+
+/* Takes a time in proportion to `rounds`, and touches next to no memory. */
+kernel void spin(global uint *sums, uint seeds, uint rounds)
+{
+    uint item = get_global_id(0), x = item % seeds;
+    for (uint round = 0; round < rounds; round++)
+        x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+    sums[item] = x + item;
+}

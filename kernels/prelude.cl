@@ -1,0 +1,44 @@
+/* Compiled before every other kernel file. WIDTH, CHAINS, STEPS, GROUP and KIND_<name> are the
+ * variant's shape. GROUP is always the launch's work-group size. */
+
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+
+#if WIDTH > 1
+#define VECTOR(type) JOIN(type, WIDTH)
+#define LOAD(from) JOIN(vload, WIDTH)(0, from)
+#define STORE(value, to) JOIN(vstore, WIDTH)(value, 0, to)
+#else
+#define VECTOR(type) type
+#define LOAD(from) (*(from))
+#define STORE(value, to) (*(to) = (value))
+#endif
+#define AS(type, value) JOIN(as_, VECTOR(type))(value)
+#define CONVERT(type, value) JOIN(convert_, VECTOR(type))(value)
+
+#define UNROLLED _Pragma("unroll")
+#define EACH_CHAIN UNROLLED for (uint chain = 0; chain < CHAINS; chain++)
+
+/* Adds the lanes of a vector to `total`. */
+#define ADD_LANES(type, total, vector)            \
+    do {                                          \
+        type lanes[WIDTH];                        \
+        STORE(vector, lanes);                     \
+        for (uint lane = 0; lane < WIDTH; lane++) \
+            total += lanes[lane];                 \
+    } while (0)
+
+/* Leaves the sum of a work-group's `total` in that of its first work-item. */
+#if GROUP > 1
+#define ADD_GROUP(type, total)                                              \
+    local type totals[GROUP];                                               \
+    for (uint others = GROUP / 2; others > 0; others /= 2) {                \
+        if (get_local_id(0) >= others && get_local_id(0) < 2 * others)      \
+            totals[get_local_id(0)] = total;                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                                       \
+        if (get_local_id(0) < others)                                       \
+            total += totals[get_local_id(0) + others];                      \
+    }
+#else
+#define ADD_GROUP(type, total)
+#endif
