@@ -2,23 +2,37 @@
 #include "bench.h"
 #include "device/quirks.h"
 
-#include <string.h>
-
 extern const char cg_source_compute[];
 
 /* Seeds repeat every PERIOD lanes, so the host replays only that many. */
-enum { PERIOD = 7, SEED_ROW = 32, MAX_CHAINS = 16 };
+enum { PERIOD = 7, SEED_ROW = 48, MAX_CHAINS = 16 };
 
+/* kernels/compute.cl describes them. */
 typedef enum { DRIFT, RING, MIXED } rule;
 
 typedef struct {
-    const char *options;
+    const char *name; /* of a lane's type in OpenCL C */
+    unsigned bytes;
     rule rule;
-    unsigned bytes;       /* of a lane */
-    uint64_t exact_up_to; /* the largest integer that a lane of a DRIFT or MIXED chain may reach */
-    const char *kind;     /* of the plain OpenCL C variant */
-    bool is_dot8;
+    unsigned exact_bits; /* of the largest integer that a DRIFT or MIXED chain may reach */
+    const char *options;
+    const char *kind; /* of the plain OpenCL C variant */
 } arithmetic;
+
+static const arithmetic fp64 = {"double", 8, DRIFT, 24, "-DNEEDS_FP64", NULL};
+static const arithmetic fp32 = {"float", 4, DRIFT, 23, "", NULL};
+static const arithmetic fp16 = {"half", 2, DRIFT, 11, "-DNEEDS_FP16", NULL};
+static const arithmetic mixed = {"float", 4, MIXED, 24, "-DNEEDS_FP16", NULL};
+static const arithmetic int64 = {"ulong", 8, RING, 0, "", NULL};
+static const arithmetic int32 = {"uint", 4, RING, 0, "", NULL};
+static const arithmetic int24 = {"int", 4, DRIFT, 22, "", "mad24"};
+static const arithmetic int16 = {"ushort", 2, RING, 0, "", NULL};
+static const arithmetic int8 = {"uchar", 1, RING, 0, "", NULL};
+static const arithmetic dot8 = {"uint", 4, RING, 0, "-DDOT8", "shifts"};
+
+/* Narrow integers in wider lanes, cut to size at the end, for hardware without such a multiply. */
+static const char IN_SHORTS[] = "in_shorts", IN_INTS[] = "in_ints";
+static const char BUILTIN[] = "builtin";
 
 typedef struct {
     uint32_t seeds[MAX_CHAINS][SEED_ROW];
@@ -27,64 +41,47 @@ typedef struct {
     uint64_t groups;
 } state;
 
-static const arithmetic fp64 = {
-    "-DTYPE=double -DRULE_drift -DEXTENSION_fp64", DRIFT, 8, 1 << 24, NULL, false};
-static const arithmetic fp32 = {"-DTYPE=float -DRULE_drift", DRIFT, 4, 1 << 23, NULL, false};
-static const arithmetic fp16 = {
-    "-DTYPE=half -DRULE_drift -DEXTENSION_fp16", DRIFT, 2, 2048, NULL, false};
-static const arithmetic mixed = {
-    "-DTYPE=float -DRULE_mixed -DEXTENSION_fp16", MIXED, 4, 1 << 24, NULL, false};
-static const arithmetic int64 = {"-DTYPE=ulong -DRULE_ring -DWIDE", RING, 8, 0, NULL, false};
-static const arithmetic int32 = {"-DTYPE=uint -DRULE_ring", RING, 4, 0, NULL, false};
-static const arithmetic int24 = {"-DTYPE=int -DRULE_drift", DRIFT, 4, 1 << 22, "mad24", false};
-static const arithmetic int16 = {"-DTYPE=ushort -DRULE_ring", RING, 2, 0, NULL, false};
-static const arithmetic int8 = {"-DTYPE=uchar -DRULE_ring", RING, 1, 0, NULL, false};
-static const arithmetic dot8 = {"-DTYPE=uint -DRULE_ring -DDOT8", RING, 4, 0, "emulated", true};
-
-/* A long round makes the loop's own instructions negligible. A CPU runs those on the side, but has
- * a small instruction cache. */
+/* On a GPU a long round makes the loop's own instructions negligible. A ring's must stay short, as
+ * compilers take minutes to analyse a long one; integer units leave slots free for the loop. */
 static void offer(cg_trial *trial, unsigned width, unsigned chains, const char *kind)
 {
     const arithmetic *type = trial->detail;
     bool cpu = cg_device_is_cpu(trial->device);
-    unsigned steps = cpu ? (type->rule == DRIFT ? 8 : 2) : 1024 / (width * chains);
-    /* Half precision is exact for too few rounds to fill a launch with short ones. */
-    if (cpu && type == &fp16)
-        steps = 32;
-    if (trial->smallest)
-        steps = 4;
+    unsigned steps = (type->rule == RING ? 128 : 1024) / (width * chains);
+    if (cpu || trial->smallest)
+        steps = type->rule == DRIFT ? 8 : 2;
     cg_offer(trial, (cg_shape){width, chains, steps & ~1U, cpu ? 1 : 256, kind});
 }
 
-static void offer_special(cg_trial *trial)
+static void offer_instructions(cg_trial *trial, const arithmetic *type)
 {
-    const arithmetic *type = trial->detail;
-    const cg_device *device = trial->device;
-    if (type == &fp16 && cg_quirk_unlisted_fp16(device))
+    if (type == &fp16 && cg_quirk_unlisted_fp16(trial->device))
         offer(trial, 2, 8, "ptx");
-    if (type->is_dot8 && cg_quirk_unlisted_dot8(device))
+    if (type == &dot8 && cg_quirk_unlisted_dot8(trial->device))
         offer(trial, 1, 8, "ptx");
-    if (type->is_dot8 && cg_device_has(device, "cl_khr_integer_dot_product"))
-        offer(trial, 1, 8, "builtin");
+    if (type == &dot8 && cg_device_has(trial->device, "cl_khr_integer_dot_product"))
+        offer(trial, 1, 8, BUILTIN);
 }
 
-/* Twelve chains cover the latency of two pipes, and fit sixteen registers. */
+/* Twelve chains cover the latency of two pipes and fit sixteen registers. AVX-512 has 32. */
 static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
 {
-    unsigned native = cg_native_width(trial->device, type->bytes);
+    unsigned native = cg_native_width(trial->device, cg_max(2, type->bytes));
+    unsigned chains = cg_native_width(trial->device, sizeof(float)) >= 16 ? 16 : 12;
     if (trial->x) {
         unsigned registers = (unsigned)cg_max(1, trial->x / native);
-        offer(trial, (unsigned)trial->x, (unsigned)cg_max(4, 12 / registers), type->kind);
+        offer(trial, (unsigned)trial->x, (unsigned)cg_max(4, chains / registers), type->kind);
         return;
     }
-    offer(trial, native, type->rule == MIXED ? 6 : 12, type->kind);
-    offer_special(trial);
-    /* A runtime may understate its vectors, or fuse only when told to. */
-    if (native < 16)
-        offer(trial, 2 * native, type->rule == MIXED ? 4 : 6, type->kind);
+    offer(trial, native, type->rule == MIXED ? chains - 4 : chains,
+          type == &int8 ? IN_SHORTS : type->kind);
+    offer_instructions(trial, type);
+    /* A runtime may understate its vectors, take only the standard ones, or fuse only if told. */
+    offer(trial, (unsigned)cg_min(16, 2 * native), native < 16 ? chains / 2 : 12, type->kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, native, 12, "fma");
-    offer(trial, native, native == 16 ? 16 : 8, type->kind);
+    if (type->rule == MIXED)
+        offer(trial, native, chains == 16 ? 16 : 6, NULL);
 }
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
@@ -93,11 +90,11 @@ static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
         offer(trial, (unsigned)trial->x, trial->x > 2 ? 4 : 8, type->kind);
         return;
     }
-    unsigned packed = (unsigned)cg_max(1, 4 / type->bytes);
-    offer_special(trial);
-    offer(trial, type == &fp16 ? 2 : 1, type->rule == MIXED ? 16 : 8, type->kind);
-    offer(trial, packed, 4, type->kind);
-    offer(trial, 4, 4, type->kind);
+    offer_instructions(trial, type);
+    if (type == &int16 || type == &int8)
+        offer(trial, 1, 8, IN_INTS);
+    offer(trial, type->bytes < 4 ? 2 : 1, type->rule == MIXED ? 16 : 8, type->kind);
+    offer(trial, 4, type->rule == MIXED ? 8 : 4, type->kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, 1, 8, "fma");
 }
@@ -116,33 +113,45 @@ static void prepare(cg_trial *trial)
     (cg_device_is_cpu(trial->device) ? offer_for_cpu : offer_for_gpu)(trial, type);
 }
 
+static void build(cg_trial *trial, const arithmetic *type, state *self)
+{
+    static const char *const rules[] = {"drift", "ring", "mixed"};
+    const char *kind = trial->shape.kind, *lane = kind == IN_INTS ? "uint" : type->name;
+    char options[256];
+    cg_format(options, sizeof options, "-DTYPE=%s -DBITS=%u -DRULE_%s -DPERIOD=%d -DSEED_ROW=%d %s",
+              kind == IN_SHORTS ? "ushort" : lane, 8 * type->bytes, rules[type->rule], PERIOD,
+              SEED_ROW, type->options);
+    /* The dot product's built-ins exist only in OpenCL C 3.0. */
+    if (kind == BUILTIN)
+        cg_append(options, sizeof options, " -cl-std=CL3.0");
+    if ((type == &fp16 || type == &mixed) && !trial->device->fp16)
+        cg_append(options, sizeof options, " -DNO_HALF_BUILTINS");
+    self->kernel = cg_build(trial, cg_source_compute, "compute", options);
+}
+
 static void select_variant(cg_trial *trial)
 {
     const arithmetic *type = trial->detail;
     state *self = trial->state;
-    char options[128];
-    cg_format(options, sizeof options, "%s -DPERIOD=%d -DSEED_ROW=%d", type->options, PERIOD,
-              SEED_ROW);
-    self->kernel = cg_build(trial, cg_source_compute, "compute", options);
+    build(trial, type, self);
     /* Enough work-items for a GPU to be full, and for a CPU's threads to finish together. */
-    uint64_t items_per_unit = cg_device_is_cpu(trial->device) ? 256 : 2048;
-    self->groups = trial->smallest
-                       ? 2 + PERIOD / self->kernel.group
-                       : cg_compute_units(trial->device) * items_per_unit / self->kernel.group;
+    uint64_t items =
+        cg_compute_units(trial->device) * (cg_device_is_cpu(trial->device) ? 512 : 2048);
+    self->groups = trial->smallest ? 2 + PERIOD / self->kernel.group : items / self->kernel.group;
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     uint64_t gain = type->rule == MIXED ? 8 * trial->shape.steps : 1;
-    trial->most = type->rule == RING ? 1 << 20 : cg_floor_pow2(type->exact_up_to / gain / 2);
+    trial->most =
+        type->rule == RING ? 1 << 20 : cg_floor_pow2((UINT64_C(1) << type->exact_bits) / gain / 2);
 }
 
 static double launch(cg_trial *trial, uint64_t rounds)
 {
-    const arithmetic *type = trial->detail;
     const state *self = trial->state;
     const cg_shape *shape = &trial->shape;
     CG_RUN(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->seed_buffer),
            CG_UINT(rounds), CG_UINT(1));
     uint64_t lanes = self->groups * shape->group * shape->chains * shape->width;
-    return (double)lanes * (double)rounds * shape->steps * (type->is_dot8 ? 8 : 2);
+    return (double)lanes * (double)rounds * shape->steps * (trial->detail == &dot8 ? 8 : 2);
 }
 
 static uint64_t dot_of_bytes(uint64_t a, uint64_t b)
@@ -158,7 +167,7 @@ static void replay_ring(const arithmetic *type, uint64_t *x, unsigned chains, ui
 {
     for (uint64_t step = 0; step < steps; step++)
         for (unsigned c = 0, next = 1, after = 2; c < chains; c++) {
-            x[c] += type->is_dot8 ? dot_of_bytes(x[next], x[after]) : x[next] * x[after];
+            x[c] += type == &dot8 ? dot_of_bytes(x[next], x[after]) : x[next] * x[after];
             next = after;
             after = after + 1 == chains ? 0 : after + 1;
         }

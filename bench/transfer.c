@@ -26,6 +26,8 @@ static void prepare_route(cg_trial *trial)
     state *self = trial->state;
     cg_use_transfer_memory(trial, way->kind, way->to_device && way->to_host ? 2 : 1,
                            way->bytes ? way->bytes : trial->x);
+    if (way->method == MAP)
+        cg_use_mappable_memory(trial);
     if (way->to_device) {
         self->host_in = cg_host_input(trial, way->kind);
         self->device_out = cg_device_output(trial);
@@ -127,16 +129,14 @@ static double launch_within(cg_trial *trial, uint64_t bytes)
     return (double)bytes;
 }
 
-#define EXPERIMENT(timer, name, checker)                                           \
-    {                                                                              \
-        .clock = (timer), .state_bytes = sizeof(state), .prepare = prepare_##name, \
-        .launch = launch_##name, .check = (checker)                                \
-    }
+#define STEPS(name, checker) \
+    .state_bytes = sizeof(state), .prepare = prepare_##name, .launch = launch_##name, .check = (checker)
 
-static const cg_experiment across = EXPERIMENT(CG_CLOCK_HOST, route, check_copy);
-static const cg_experiment delay = EXPERIMENT(CG_CLOCK_BARE, route, check_copy);
-static const cg_experiment within = EXPERIMENT(CG_CLOCK_DEVICE, within, check_copy);
-static const cg_experiment fill = EXPERIMENT(CG_CLOCK_DEVICE, fill, check_fill);
+/* Drivers stage pageable memory in a pipeline, which takes tens of megabytes to fill. */
+static const cg_experiment across = {.clock = CG_CLOCK_HOST, .launch_s = 0.006, STEPS(route, check_copy)};
+static const cg_experiment delay = {.clock = CG_CLOCK_BARE, STEPS(route, check_copy)};
+static const cg_experiment within = {.clock = CG_CLOCK_DEVICE, STEPS(within, check_copy)};
+static const cg_experiment fill = {.clock = CG_CLOCK_DEVICE, STEPS(fill, check_fill)};
 
 static const route up_pageable = {.to_device = true, .kind = CG_PAGEABLE};
 static const route up_pinned = {.to_device = true, .kind = CG_PINNED};

@@ -3,11 +3,29 @@
  * depends on the number of rounds. The constants are arguments, so no compiler can see through
  * them: `one` is 1. */
 
-#ifdef EXTENSION_fp64
+#ifdef NEEDS_FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-#ifdef EXTENSION_fp16
+#ifdef NEEDS_FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+
+/* OpenCL C stops at 16 lanes, which of a narrow type fill only part of a register. Clang's own
+ * vectors go on. Its conversion also serves NVIDIA, which has half but no built-ins for it. */
+#if WIDTH > 16
+typedef TYPE VECTOR(TYPE) __attribute__((ext_vector_type(WIDTH)));
+typedef uint VECTOR(uint) __attribute__((ext_vector_type(WIDTH), aligned(4)));
+#undef LOAD
+#undef STORE
+#define LOAD(from) (*(global const VECTOR(uint) *)(from))
+#define STORE(value, to) (*(VECTOR(uint) *)(to) = (value))
+#endif
+#if WIDTH == 1
+#undef CONVERT
+#define CONVERT(type, value) ((type)(value))
+#elif WIDTH > 16 || defined NO_HALF_BUILTINS
+#undef CONVERT
+#define CONVERT(type, value) __builtin_convertvector(value, VECTOR(type))
 #endif
 
 typedef VECTOR(TYPE) vector;
@@ -17,15 +35,18 @@ typedef VECTOR(TYPE) vector;
 #if defined RULE_drift
 /* Each step negates x, and the last of a round adds one as well. So x grows by one per round. */
 #if defined KIND_ptx
-#define PTX_MAD(x, a, b)                                                                    \
-    ({                                                                                      \
-        uint result;                                                                        \
-        asm("fma.rn.f16x2 %0, %1, %2, %3;"                                                  \
-            : "=r"(result)                                                                  \
-            : "r"(as_uint(x)), "r"(as_uint(a)), "r"(as_uint(b)));                           \
-        as_half2(result);                                                                   \
-    })
-#define MAD(x, a, b) PTX_MAD(x, a, b)
+half2 packed_mad(half2 x, half2 a, half2 b)
+{
+    union {
+        half2 halves;
+        uint word;
+    } in[3] = {{x}, {a}, {b}}, out;
+    asm("fma.rn.f16x2 %0, %1, %2, %3;"
+        : "=r"(out.word)
+        : "r"(in[0].word), "r"(in[1].word), "r"(in[2].word));
+    return out.halves;
+}
+#define MAD(x, a, b) packed_mad(x, a, b)
 #elif defined KIND_mad24
 #define MAD(x, a, b) mad24(x, a, b)
 #elif defined KIND_fma
@@ -50,12 +71,12 @@ typedef VECTOR(TYPE) vector;
 #elif defined RULE_ring
 /* Integer chains feed each other: a compiler could merge the steps of a chain that stood alone. */
 #if defined DOT8 && defined KIND_ptx
-#define MAD(a, b, x)                                                                \
-    ({                                                                              \
-        uint result;                                                                \
-        asm("dp4a.s32.s32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(x)); \
-        result;                                                                     \
-    })
+uint packed_dot(uint a, uint b, uint x)
+{
+    asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(x) : "r"(a), "r"(b));
+    return x;
+}
+#define MAD(a, b, x) packed_dot(a, b, x)
 #elif defined DOT8 && defined KIND_builtin
 #define MAD(a, b, x) (as_uint(dot_4x8packed_ss_int(a, b)) + x)
 #elif defined DOT8
@@ -99,8 +120,10 @@ kernel void compute(global uint *sums, global const uint *seeds, uint rounds, in
     }
 
     VECTOR(uint) mixed = 0;
-#ifdef WIDE
+#if BITS == 64 && defined RULE_ring
     EACH_CHAIN x[chain] ^= x[chain] >> 32;
+#elif defined KIND_in_shorts || defined KIND_in_ints
+    EACH_CHAIN x[chain] &= (TYPE)((one << BITS) - 1);
 #endif
     EACH_CHAIN mixed = 3 * mixed + CONVERT(uint, x[chain]);
     uint sum = item;

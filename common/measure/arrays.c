@@ -79,6 +79,16 @@ void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_ar
     use_span(trial, capacity->transfer_bytes, room, (shared ? floor : 16 * CG_MIB) / host_arrays);
 }
 
+void cg_use_mappable_memory(cg_trial *trial)
+{
+    if (cg_device_is_cpu(trial->device))
+        return;
+    /* Such buffers are pinned, which takes longer than the measurement if they are large. */
+    uint64_t bytes = cg_min(trial->span, trial->device->shares_host_memory ? UINT64_MAX : 64 * CG_MIB);
+    trial->usage.mappable = true;
+    use_span(trial, cg_max(bytes, CG_TILE_BYTES), bytes, 0);
+}
+
 cg_pattern *cg_new_pattern(cg_trial *trial)
 {
     return cg_scratch(trial, sizeof(cg_pattern));

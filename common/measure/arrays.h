@@ -27,6 +27,9 @@ void cg_use_main_memory(cg_trial *trial, unsigned share);
 void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_arrays,
                             uint64_t bytes);
 
+/* After that, for device arrays that are to be mapped. */
+void cg_use_mappable_memory(cg_trial *trial);
+
 const cg_array *cg_device_input(cg_trial *trial, cg_input input);
 const cg_array *cg_device_output(cg_trial *trial);
 const char *cg_host_input(cg_trial *trial, cg_host_kind kind); /* holds CG_A */

@@ -27,7 +27,7 @@ cg_capacity cg_capacity_plan(const cg_device *device, cg_host host)
     bool cpu = cg_device_is_cpu(device), shared = cpu || device->shares_host_memory;
     uint64_t memory = cg_min(device->global_bytes, shared ? host.available_bytes : UINT64_MAX);
     uint64_t cache = cg_min(cg_max(device->cache_bytes, shared ? host.cache_bytes : 0), 4 * CG_GIB);
-    cg_capacity capacity = {.floor_bytes = ceil_pow2(4 * cache), .piece_bytes = 4 * CG_GIB};
+    cg_capacity capacity = {.floor_bytes = ceil_pow2(3 * cache), .piece_bytes = 4 * CG_GIB};
     if (cpu) {
         capacity.floor_bytes = cg_max(capacity.floor_bytes, 64 * CG_MIB);
         capacity.array_bytes = cg_max(2 * capacity.floor_bytes, 512 * CG_MIB);

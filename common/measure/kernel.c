@@ -74,14 +74,16 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
     unsigned group = group_within(shape->group, trial->device->max_group);
     group = group_within(group, trial->device->max_group_x);
     /* Without -cl-std, drivers differ in the language that they pick. */
-    bool old = strstr(trial->device->c_version, "C 1.1") != NULL;
+    const char *language = strstr(trial->device->c_version, "C 1.1") ? "-cl-std=CL1.1 " : "-cl-std=CL1.2 ";
+    if (strstr(options, "-cl-std"))
+        language = "";
     cl_kernel kernel = NULL;
     do {
         char all[512];
         size_t limit = 0;
         shape->group = group;
-        cg_format(all, sizeof all, "-cl-std=CL1.%d -DWIDTH=%u -DCHAINS=%u -DSTEPS=%u -DGROUP=%u",
-                  old ? 1 : 2, shape->width, shape->chains, shape->steps, group);
+        cg_format(all, sizeof all, "%s-DWIDTH=%u -DCHAINS=%u -DSTEPS=%u -DGROUP=%u",
+                  language, shape->width, shape->chains, shape->steps, group);
         if (shape->kind)
             cg_append(all, sizeof all, " -DKIND_%s", shape->kind);
         cg_append(all, sizeof all, " %s", options);
@@ -113,7 +115,7 @@ void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argumen
 unsigned cg_native_width(const cg_device *device, size_t element_bytes)
 {
     uint64_t vector_bytes = sizeof(cl_float) * cg_max(4, device->float_width);
-    return (unsigned)cg_floor_pow2(cg_min(16, vector_bytes / element_bytes));
+    return (unsigned)cg_floor_pow2(cg_min(64, vector_bytes) / element_bytes);
 }
 
 uint64_t cg_compute_units(const cg_device *device)

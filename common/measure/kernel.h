@@ -52,7 +52,7 @@ typedef struct {
 /* `arguments` ends with an empty one, or is NULL. */
 void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
 
-/* Lanes of a native vector on a CPU, for elements of this size: from 1 to 16. */
+/* Lanes of a native vector on a CPU, for elements of this size. It has 16 to 64 bytes. */
 unsigned cg_native_width(const cg_device *device, size_t element_bytes);
 
 /* At least 1, whatever the driver says. */

@@ -77,9 +77,10 @@ static void select_shape(row *now, cg_shape shape)
 
 /* Long enough to hide the start of a launch, which on a CPU means waking threads, and the
  * overhead that the host's clock includes. Far below any display watchdog. */
-static double launch_seconds(const cg_trial *trial)
+static double launch_seconds(const cg_trial *trial, const cg_experiment *experiment)
 {
     double seconds = cg_device_is_cpu(trial->device) ? 0.005 : 0.0025;
+    seconds = fmax(seconds, experiment->launch_s);
     return fmin(0.04, fmax(seconds, 100 * trial->session->overhead_s));
 }
 
@@ -89,7 +90,7 @@ static candidate try_shape(row *now, cg_shape shape, double best_cost)
     const cg_experiment *experiment = now->of->experiment;
     cg_timing timing;
     select_shape(now, shape);
-    uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial), &timing);
+    uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial, experiment), &timing);
     double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
     /* Only a variant that may win is worth a closer look. */
     bool close = trial->variant_count > 1 && trial->session->mode == CG_MODE_FULL && !trial->x;
@@ -135,7 +136,6 @@ static bool measure_best(row *now)
         size_t count = search(now, ranked);
         for (size_t i = 0; i < count && cg_ok(trial); i++) {
             /* The launches that chose the winner were its luckiest, so none of them counts. */
-            *now->outcome = (cg_outcome){0};
             select_shape(now, ranked[i].shape);
             cg_sample(trial, now->of, ranked[i].size, now->outcome);
             if (survives(now))

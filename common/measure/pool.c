@@ -78,11 +78,13 @@ static void *allocate_host(cg_trial *trial, uint64_t bytes)
 
 static void add_piece(cg_trial *trial, cg_array *array, size_t i)
 {
+    cl_mem_flags flags = array->mappable ? CL_MEM_ALLOC_HOST_PTR : 0;
     /* A CPU runtime's own buffers are on small pages, which cost time to touch and to walk. */
-    if (cg_device_is_cpu(trial->device))
+    if (cg_device_is_cpu(trial->device)) {
         array->backing[i] = allocate_host(trial, array->piece_bytes);
-    array->pieces[i] = CG_CREATE(trial, clCreateBuffer, trial->context,
-                                 array->backing[i] ? CL_MEM_USE_HOST_PTR : 0, array->piece_bytes,
+        flags = CL_MEM_USE_HOST_PTR;
+    }
+    array->pieces[i] = CG_CREATE(trial, clCreateBuffer, trial->context, flags, array->piece_bytes,
                                  array->backing[i]);
     /* Drivers allocate at first use, and only then say whether they could. */
     static const cl_uint word = CG_POISON;
@@ -95,6 +97,7 @@ static void allocate_array(cg_trial *trial, cg_array *array, uint64_t bytes)
 {
     cg_pool *pool = &trial->session->pool;
     array->piece_bytes = cg_min(bytes, pool->capacity.piece_bytes);
+    array->mappable = trial->usage.mappable;
     trial->usage.allocating = true;
     for (size_t i = 0; i < bytes / array->piece_bytes && cg_ok(trial); i++) {
         add_piece(trial, array, i);
@@ -129,8 +132,9 @@ static void release_arrays(cg_pool *pool, uint64_t but_of_bytes)
 void cg_pool_size_array(cg_trial *trial, cg_array *array, uint64_t bytes)
 {
     cg_pool *pool = &trial->session->pool;
-    if (array->bytes == bytes || !cg_ok(trial))
+    if ((array->bytes == bytes && array->mappable == trial->usage.mappable) || !cg_ok(trial))
         return;
+    release_array(array);
     /* What another kind of experiment left behind would go over the budget. */
     release_arrays(pool, bytes);
     if (bytes > pool->capacity.transfer_bytes)
@@ -144,7 +148,8 @@ cg_region *cg_pool_region(cg_trial *trial, cg_host_kind kind)
     cg_region *region = &pool->regions[kind];
     if (region->words || !cg_ok(trial))
         return region;
-    release_arrays(pool, pool->capacity.transfer_bytes);
+    if (pool->capacity.array_bytes > pool->capacity.transfer_bytes)
+        release_arrays(pool, pool->capacity.transfer_bytes);
     region->bytes = pool->capacity.transfer_bytes;
     trial->usage.allocating = true;
     if (kind == CG_PAGEABLE) {

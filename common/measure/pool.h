@@ -12,6 +12,7 @@ typedef struct {
     cl_mem pieces[CG_MAX_PIECES];
     void *backing[CG_MAX_PIECES]; /* host memory under a CPU device's buffer */
     uint64_t piece_bytes, bytes;
+    bool mappable;
     uint64_t filled_bytes; /* how much of an input holds its pattern */
 } cg_array;
 
@@ -35,7 +36,7 @@ typedef struct {
 /* What one trial takes of the pool, and which outputs are to be poisoned. */
 typedef struct {
     uint64_t extent, cursor, region_used[2];
-    bool allocating, writes_array;
+    bool allocating, mappable, writes_array;
     uint32_t *host_output;
     cl_mem sums;
     uint32_t *sums_copy;

@@ -111,14 +111,14 @@ static void prove_fast_samples(cg_trial *trial, const cg_experiment *experiment,
                         100 * (proven / median - 1));
 }
 
-/* A compiler that has replaced the loop by its result gives right answers in no time. */
-static void check_doubling(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
+/* Whether twice the work takes about twice the time. */
+static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
                            const series *taken)
 {
     enum { PAIRS = 9 };
     const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */
     if (trial->needs_most || trial->least == trial->most)
-        return;
+        return true;
     uint64_t full = cg_max(size, 2 * trial->least);
     double best = INFINITY;
     for (size_t i = 0; i < taken->count && full == size; i++)
@@ -127,11 +127,10 @@ static void check_doubling(cg_trial *trial, const cg_experiment *experiment, uin
     for (int pair = 0; pair < PAIRS && growing <= PAIRS / 2 && cg_ok(trial); pair++) {
         double half = cost_of_launch(trial, experiment, full / 2);
         if (full == size && half <= most_overhead * best)
-            return;
+            return true;
         growing += half <= most_overhead * cost_of_launch(trial, experiment, full);
     }
-    if (growing <= PAIRS / 2)
-        cg_reject(trial, CG_WRONG, "twice the work does not take longer, so the work is not done");
+    return growing > PAIRS / 2;
 }
 
 /* The session's audit is repeated on the samples themselves: a clock can go wrong later. */
@@ -162,22 +161,39 @@ static void note_other_load(const cg_trial *trial, double foreign_s, double elap
                         100 * fmin(1, share));
 }
 
-void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *outcome)
+static void take_checked_series(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
+                                series *taken, cg_outcome *outcome)
 {
-    const cg_experiment *experiment = of->experiment;
     cg_stopping rule = stopping_for(trial, experiment);
-    series *taken = cg_scratch(trial, sizeof *taken);
     double start_s = cg_os_seconds(), foreign_s = cg_os_foreign_seconds();
+    *outcome = (cg_outcome){0};
+    taken->count = 0;
     cg_arrays_poison(trial);
-    if (cg_ok(trial))
-        take_series(trial, experiment, size, &rule, taken);
+    take_series(trial, experiment, size, &rule, taken);
     if (cg_ok(trial))
         experiment->check(trial, size);
     if (!cg_ok(trial))
         return;
     note_other_load(trial, cg_os_foreign_seconds() - foreign_s, cg_os_seconds() - start_s, outcome);
     prove_fast_samples(trial, experiment, size, taken, outcome);
-    check_doubling(trial, experiment, size, taken);
+}
+
+void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *outcome)
+{
+    const cg_experiment *experiment = of->experiment;
+    cg_stopping rule = stopping_for(trial, experiment);
+    series *taken = cg_scratch(trial, sizeof *taken);
+    /* If time does not grow with work, either a fixed cost hides the work, which a larger launch
+     * cures, or a compiler has replaced the loop by its result. */
+    for (; cg_ok(trial); size = cg_min(trial->most, 4 * size)) {
+        take_checked_series(trial, experiment, size, taken, outcome);
+        if (!cg_ok(trial) || scales(trial, experiment, size, taken))
+            break;
+        if (size == trial->most || taken->host_s[0] > 0.1)
+            cg_reject(trial, CG_WRONG, "twice the work takes no longer, so it is not being done");
+    }
+    if (!cg_ok(trial))
+        return;
     settle_clock(trial, experiment->clock, taken, outcome);
 
     cg_error reason;
