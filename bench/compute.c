@@ -135,8 +135,10 @@ static void select_variant(cg_trial *trial)
     state *self = trial->state;
     build(trial, type, self);
     /* Enough work-items for a GPU to be full, and for a CPU's threads to finish together. */
-    uint64_t items =
-        cg_compute_units(trial->device) * (cg_device_is_cpu(trial->device) ? 512 : 2048);
+    uint64_t items = cg_compute_units(trial->device) * 2048;
+    /* Half precision is exact for too few rounds to fill a launch with fewer. */
+    if (cg_device_is_cpu(trial->device))
+        items /= type == &fp16 ? 2 : 16;
     self->groups = trial->smallest ? 2 + PERIOD / self->kernel.group : items / self->kernel.group;
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     uint64_t gain = type->rule == MIXED ? 8 * trial->shape.steps : 1;
