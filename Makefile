@@ -4,6 +4,7 @@ CFLAGS ?= -O2 -g
 BUILD ?= build
 ARGS ?=
 RUN ?= results/latest
+PREFIX ?= /usr/local
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion
 OWN_FLAGS := -std=c11 -D_GNU_SOURCE -Icommon $(WARNINGS)
@@ -13,24 +14,32 @@ HARNESS_LIBS := -lOpenCL -lcsv -lm -ldl
 
 PROGRAMS := $(sort $(patsubst bench/%.c,%,$(wildcard bench/*.c)))
 BINARIES := $(BUILD)/bin/clgauge $(PROGRAMS:%=$(BUILD)/bin/clgauge-%)
-PLOT_SCRIPTS := $(patsubst scripts/%,$(BUILD)/share/clgauge/%,$(wildcard scripts/*.gp))
+SHARE := $(BUILD)/share/clgauge
+SHARED := $(patsubst scripts/%,$(SHARE)/%,$(wildcard scripts/*.gp scripts/*.sbatch)) \
+	$(patsubst results/%,$(SHARE)/%,$(wildcard results/reference/*/*.csv))
 HARNESS := $(BUILD)/libclgauge.a
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
-.PHONY: all setup bench plot test lint clean help
+.PHONY: all setup bench plot test lint install clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BINARIES) $(PLOT_SCRIPTS) ## build the programs into build/bin
+all: $(BINARIES) $(SHARED) ## build the programs into build/bin
 
 setup: ## install the packages that are missing
 	@scripts/setup
 
-bench: all ## measure every device and plot; ARGS='--quick --device gpu' passes options on
+bench: all ## measure every device, plot and report; ARGS='--quick --device gpu' passes options on
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/bench $(ARGS)
 
 plot: all ## draw the latest run again, or RUN='DIR...'
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/plot $(RUN)
+
+install: all ## copy the programs, plot scripts and reference runs under PREFIX (and DESTDIR)
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share'
+	install $(BINARIES) '$(DESTDIR)$(PREFIX)/bin'
+	cp -R $(SHARE) '$(DESTDIR)$(PREFIX)/share'
+	chmod -R go+rX '$(DESTDIR)$(PREFIX)/share/clgauge'
 
 clean: ## remove what was built; results stay
 	rm -rf $(BUILD)
@@ -52,11 +61,16 @@ $(BUILD)/obj/%.o: $(BUILD)/generated/%.c | $(BUILD)/ready
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-# A kernel becomes the string cg_source_NAME.
+# A kernel or a style sheet becomes the string cg_source_NAME.
+define EMBED
+@mkdir -p $(@D)
+@{ echo 'const char cg_source_$*[] = {'; od -An -v -to1 $< | sed "s/ \([0-7]*\)/'\\\\\1',/g"; \
+   echo '0};'; } > $@
+endef
 $(BUILD)/generated/kernels/%.cl.c: kernels/%.cl
-	@mkdir -p $(@D)
-	@{ echo 'const char cg_source_$*[] = {'; od -An -v -to1 $< | sed "s/ \([0-7]*\)/'\\\\\1',/g"; \
-	   echo '0};'; } > $@
+	$(EMBED)
+$(BUILD)/generated/cli/%.css.c: cli/%.css
+	$(EMBED)
 
 # The list of an executable's programs, whose names are in the name of the file.
 $(BUILD)/generated/programs/%.c:
@@ -71,7 +85,7 @@ $(HARNESS): $(call objects,$(wildcard common/*/*.c kernels/*.cl))
 	$(AR) rcs $@ $^
 
 ALL_PROGRAMS := $(call objects,programs/$(subst $() ,+,$(PROGRAMS)) $(PROGRAMS:%=bench/%.c))
-FRONT_END := $(call objects,$(filter-out cli/standalone.c,$(wildcard cli/*.c)))
+FRONT_END := $(call objects,$(filter-out cli/standalone.c,$(wildcard cli/*.c cli/*.css)))
 
 $(BUILD)/bin/clgauge: $(FRONT_END) $(ALL_PROGRAMS) $(HARNESS)
 	@mkdir -p $(@D)
@@ -81,8 +95,9 @@ $(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/% bench/%.c) $(
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBS) $(LDLIBS)
 
-$(BUILD)/share/clgauge/%: scripts/%
-	@mkdir -p $(@D)
-	cp $< $@
+$(SHARE)/%: scripts/%
+	@mkdir -p $(@D) && cp $< $@
+$(SHARE)/%: results/%
+	@mkdir -p $(@D) && cp $< $@
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

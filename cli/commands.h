@@ -5,6 +5,9 @@
 int cg_command_devices(int argc, char **argv);
 int cg_command_list(int argc, char **argv);
 int cg_command_plot(int argc, char **argv);
+int cg_command_compare(int argc, char **argv);
+int cg_command_report(int argc, char **argv);
+int cg_command_export(int argc, char **argv);
 int cg_command_doctor(int argc, char **argv);
 
 #endif

@@ -1,10 +1,10 @@
 /* clgauge devices: the inventory, in brief, in full or as JSON. */
 #include "commands.h"
+#include "json.h"
 #include "run/inventory.h"
 #include "run/options.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 typedef struct {
     const cg_inventory *inventory;
@@ -110,9 +110,7 @@ static void print_json(const cg_inventory *inventory)
 {
     json_t *platforms = json_array(), *document = json_pack("{so}", "platforms", platforms);
     each_platform(inventory, add_platform, platforms);
-    json_dumpf(document, stdout, JSON_INDENT(2));
-    puts("");
-    json_decref(document);
+    cg_json_print(document);
 }
 
 int cg_command_devices(int argc, char **argv)

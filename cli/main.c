@@ -17,6 +17,11 @@ static const struct {
     {"run", "measure devices and write the results as CSV", command_run},
     {"devices", "show the OpenCL devices", cg_command_devices},
     {"list", "show the programs and their metrics", cg_command_list},
+    {"compare", "set devices or runs against each other", cg_command_compare},
+    {"report", "write runs as one HTML page", cg_command_report},
+    {"plot", "draw runs as SVG and PNG", cg_command_plot},
+    {"export", "print a run as JSON, Markdown or for a CI dashboard", cg_command_export},
+    {"doctor", "explain why a device is missing or slow", cg_command_doctor},
 };
 
 static int print_help(FILE *out, int status)

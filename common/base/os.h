@@ -31,6 +31,9 @@ double cg_os_seconds(void);
 
 cg_path cg_os_own_path(void);
 
+/* A file that is installed with the programs, in share/clgauge beside their folder. */
+cg_path cg_os_shared_path(const char *name);
+
 /* Starts argv[0], found on PATH, without a shell. `settings` is a NULL-ended list of NAME=VALUE
  * that override the environment. */
 bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const *settings);
@@ -61,12 +64,20 @@ const char *cg_os_library_problem(const char *library);
 cg_path cg_path_of(const char *format, ...) CG_PRINTF(1);
 cg_path cg_path_parent(const char *path);
 
+bool cg_os_exists(const char *path);
 bool cg_os_is_folder(const char *path);
 bool cg_os_is_terminal(FILE *stream);
 bool cg_os_may_use(const char *path); /* for reading and writing */
 
 /* Creates a folder and its parents. Fails with EEXIST if the last one is there already. */
 bool cg_os_make_folder(const char *path);
+
+/* A new folder of this user's own; empty on failure. The second removes it with its files. */
+cg_path cg_os_temporary_folder(void);
+void cg_os_remove_folder(const char *path);
+
+/* The same file without links or dots in its path, if there is such a file. */
+cg_path cg_os_resolve(const char *path);
 
 /* Calls `visit` for each entry of a folder whose name matches a glob, in name order, and returns
  * how many there were. `visit` may be NULL. */

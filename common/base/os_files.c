@@ -28,6 +28,11 @@ cg_path cg_path_parent(const char *path)
     return cg_path_of("%s", dirname(copy.text));
 }
 
+bool cg_os_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
 bool cg_os_is_folder(const char *path)
 {
     struct stat facts;
@@ -54,6 +59,31 @@ bool cg_os_make_folder(const char *path)
         *slash = '/';
     }
     return mkdir(path, 0777) == 0;
+}
+
+cg_path cg_os_temporary_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    cg_path path = cg_path_of("%s/clgauge-XXXXXX", parent && *parent ? parent : "/tmp");
+    return mkdtemp(path.text) ? path : (cg_path){""};
+}
+
+static void remove_file(const char *path, void *context)
+{
+    (void)context;
+    unlink(path);
+}
+
+void cg_os_remove_folder(const char *path)
+{
+    cg_os_each_file(path, "*", remove_file, NULL);
+    rmdir(path);
+}
+
+cg_path cg_os_resolve(const char *path)
+{
+    cg_path resolved;
+    return realpath(path, resolved.text) ? resolved : cg_path_of("%s", path);
 }
 
 size_t cg_os_each_file(const char *folder, const char *pattern,

@@ -34,6 +34,12 @@ cg_path cg_os_own_path(void)
     return path;
 }
 
+cg_path cg_os_shared_path(const char *name)
+{
+    cg_path programs = cg_path_parent(cg_os_own_path().text);
+    return cg_path_of("%s/share/clgauge/%s", cg_path_parent(programs.text).text, name);
+}
+
 static const char **environment_with(const char *const *settings)
 {
     size_t inherited = 0, added = 0;

@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -45,19 +46,43 @@ void cg_append(char *out, size_t capacity, const char *format, ...)
     va_end(args);
 }
 
-void cg_text_clean(char *out, size_t capacity, const char *text)
+/* The user's locale must not decide what a result file holds. Returns the locale to go back to. */
+static locale_t use_utf8(void)
 {
-    /* Loaded once: the user's locale must not decide what a result file holds. */
     static locale_t utf8;
     if (!utf8)
         utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t before = uselocale(utf8);
+    return uselocale(utf8);
+}
+
+bool cg_text_is_utf8(const char *text)
+{
+    locale_t before = use_utf8();
+    bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+    uselocale(before);
+    return valid;
+}
+
+size_t cg_text_width(const char *text)
+{
+    wchar_t wide[1024];
+    locale_t before = use_utf8();
+    size_t length = mbstowcs(wide, text, CG_COUNT(wide));
+    int width = length <= CG_COUNT(wide) ? wcswidth(wide, length) : -1;
+    uselocale(before);
+    return width < 0 ? strlen(text) : (size_t)width;
+}
+
+void cg_text_clean(char *out, size_t capacity, const char *text)
+{
+    locale_t before = use_utf8();
 
     size_t used = 0;
     bool gap = false;
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
-        wchar_t wide = 0;
-        length = mbrtowc(&wide, text, left, &(mbstate_t){0});
+        /* Most text is ASCII, and the conversion is the dearest part of reading a large file. */
+        wchar_t wide = *text > ' ' && *text <= '~' ? *text : 0;
+        length = wide ? 1 : mbrtowc(&wide, text, left, &(mbstate_t){0});
         if (length > left)
             length = 1;
         if (iswspace((wint_t)wide)) {

@@ -32,6 +32,11 @@ void cg_append(char *out, size_t capacity, const char *format, ...) CG_PRINTF(3)
  * each unprintable character or stray byte a question mark. */
 void cg_text_clean(char *out, size_t capacity, const char *text);
 
+bool cg_text_is_utf8(const char *text);
+
+/* Columns that clean text takes on a terminal. */
+size_t cg_text_width(const char *text);
+
 /* Lower-case letters and digits joined by single hyphens: safe as a file name or an id. */
 void cg_text_slug(char *out, size_t capacity, const char *text);
 

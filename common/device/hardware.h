@@ -12,6 +12,8 @@ typedef struct {
     const char *vendor_word; /* in CL_DEVICE_VENDOR */
     const char *node;        /* under /dev, where a container hides the PCI bus; or NULL */
     const char *library;     /* its OpenCL driver */
+    const char *stem;        /* in every name of that library */
+    const char *probe;       /* a command that shows whether the kernel sees the GPU */
     const char *package;     /* of that driver, on Debian */
     const char *rusticl;     /* Mesa's name for it, or NULL */
 } cg_maker;

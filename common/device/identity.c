@@ -75,7 +75,7 @@ void cg_identity_assign(cg_device *const *devices, size_t count)
     }
 }
 
-static bool is_named_exactly(const cg_device *device, size_t index, const char *selector)
+static bool is_named_exactly(const cg_names *device, size_t index, const char *selector)
 {
     cg_label number;
     cg_format(number.text, sizeof number.text, "%zu", index);
@@ -83,35 +83,35 @@ static bool is_named_exactly(const cg_device *device, size_t index, const char *
            strcmp(selector, number.text) == 0;
 }
 
-static bool is_named_in_part(const cg_device *device, const char *selector)
+static bool is_named_in_part(const cg_names *device, const char *selector)
 {
     /* "1" must not pick an H100 when there is no device 1, nor "gpu" a CPU called so. */
     bool reserved = !selector[0] || strcasecmp(selector, "gpu") == 0 ||
                     strcasecmp(selector, "cpu") == 0 ||
                     (strlen(selector) <= 2 && !selector[strspn(selector, "0123456789")]);
     return !reserved && (strcasestr(device->id, selector) || strcasestr(device->name, selector) ||
-                         strcasestr(device->platform.name, selector));
+                         strcasestr(device->platform, selector));
 }
 
-bool cg_identity_select(cg_device *const *devices, size_t count, const char *selector, bool *chosen,
+bool cg_identity_select(const cg_names *devices, size_t count, const char *selector, bool *chosen,
                         cg_error *error)
 {
     bool found = false;
     for (int exactly = 1; exactly >= 0 && !found; exactly--)
         for (size_t i = 0; i < count; i++)
-            if (exactly ? is_named_exactly(devices[i], i, selector)
-                        : is_named_in_part(devices[i], selector))
+            if (exactly ? is_named_exactly(&devices[i], i, selector)
+                        : is_named_in_part(&devices[i], selector))
                 found = chosen[i] = true;
     if (found)
         return true;
 
     cg_near near = {.typed = selector};
     for (size_t i = 0; i < count; i++)
-        cg_near_consider(&near, devices[i]->id);
+        cg_near_consider(&near, devices[i].id);
     cg_error_set(error, "no device matches '%s'", selector);
     cg_near_suggest(&near, error);
     for (size_t i = 0; i < count && !near.count; i++)
         cg_append(error->text, sizeof error->text, "%s%zu %s (%s)", i ? ", " : "; there is ", i,
-                  devices[i]->id, devices[i]->type);
+                  devices[i].id, devices[i].type);
     return false;
 }

@@ -21,15 +21,17 @@ cg_label cg_quirk_runtime_name(const cg_device *device)
     return name;
 }
 
-const char *cg_quirk_product_name(const cg_device *device)
+const char *cg_quirk_without_prefix(const char *name)
 {
-    const char *name = device->name;
-    if (!is_pocl(device) || !cg_device_is_cpu(device))
-        return name;
     /* The prefixes are in lower case, and a maker's name is not. */
     for (size_t n; name[n = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789")] == '-';)
         name += n + 1;
     return name;
+}
+
+const char *cg_quirk_product_name(const cg_device *device)
+{
+    return is_pocl(device) && cg_device_is_cpu(device) ? cg_quirk_without_prefix(device->name) : device->name;
 }
 
 bool cg_quirk_unlisted_fp16(const cg_device *device)

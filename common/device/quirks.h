@@ -10,6 +10,7 @@ cg_label cg_quirk_runtime_name(const cg_device *device);
 
 /* The device's name without the "pthread-haswell-" that PoCL puts before a processor's. */
 const char *cg_quirk_product_name(const cg_device *device);
+const char *cg_quirk_without_prefix(const char *name);
 
 /* NVIDIA's driver compiles half arithmetic and inline PTX, but lists neither cl_khr_fp16 nor
  * cl_khr_integer_dot_product for hardware that has them. */

@@ -3,107 +3,102 @@
 #include "base/stats.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
-    const cg_row *row, *line, *column; /* the first rows with the same metric and x, and device */
-} placed;
+    double x;
+    char metric[CG_FIELD_SIZE];
+} line_key;
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static int line_order(const cg_row *a, const cg_row *b)
+static size_t key_of_line(line_key *key, const cg_row *row)
 {
-    int order = ORDER((uintptr_t)a->metric, (uintptr_t)b->metric);
-    return order ? order : ORDER(isnan(a->x) ? -INFINITY : a->x, isnan(b->x) ? -INFINITY : b->x);
+    size_t length = strnlen(row->metric, sizeof key->metric);
+    key->x = isnan(row->x) ? INFINITY : row->x;
+    memcpy(key->metric, row->metric, length);
+    return sizeof key->x + length;
 }
 
-static int by_line(const void *left, const void *right)
+size_t cg_grid_line(const cg_grid *grid, const cg_row *like)
 {
-    const placed *a = left, *b = right;
-    int order = line_order(a->row, b->row);
-    return order ? order : ORDER(a->row, b->row);
+    line_key key;
+    return cg_intern_find(&grid->line_keys, &key, key_of_line(&key, like));
 }
 
-static int by_device(const void *left, const void *right)
+size_t cg_grid_column(const cg_grid *grid, const char *device)
 {
-    const placed *a = left, *b = right;
-    int order = ORDER((uintptr_t)a->row->device, (uintptr_t)b->row->device);
-    return order ? order : ORDER(a->row, b->row);
+    return cg_intern_find(&grid->column_keys, device, strlen(device));
 }
 
-static int by_place(const void *left, const void *right)
+const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column)
 {
-    const placed *a = left, *b = right;
-    int order = a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->column, b->column);
-    return order ? order : ORDER(a->row, b->row);
+    const size_t key[] = {line, column};
+    size_t cell = cg_intern_find(&grid->cell_keys, key, sizeof key);
+    return cell == CG_ABSENT ? NULL : &grid->cells[cell];
 }
 
-static int by_address(const void *left, const void *right)
+/* Returns the row's cell, or CG_ABSENT if memory runs out. */
+static size_t place(cg_grid *grid, const cg_row *row)
 {
-    return ORDER(*(const cg_row *const *)left, *(const cg_row *const *)right);
-}
-
-static void place(cg_grid *grid, placed *all, size_t count)
-{
-    qsort(all, count, sizeof *all, by_line);
-    for (size_t i = 0; i < count; i++)
-        all[i].line = i && !line_order(all[i - 1].row, all[i].row) ? all[i - 1].line : all[i].row;
-    qsort(all, count, sizeof *all, by_device);
-    for (size_t i = 0; i < count; i++) {
-        if (!i || all[i - 1].row->device != all[i].row->device)
-            grid->columns[grid->column_count++] = all[i].row;
-        all[i].column = grid->columns[grid->column_count - 1];
-    }
-    qsort(grid->columns, grid->column_count, sizeof(const cg_row *), by_address);
-    qsort(all, count, sizeof *all, by_place);
+    line_key name;
+    const size_t key[] = {cg_intern_add(&grid->line_keys, &name, key_of_line(&name, row), NULL),
+                          cg_intern_add(&grid->column_keys, row->device, strlen(row->device), NULL)};
+    size_t cell = cg_intern_add(&grid->cell_keys, key, sizeof key, NULL);
+    if (key[0] == CG_ABSENT || key[1] == CG_ABSENT || cell == CG_ABSENT)
+        return CG_ABSENT;
+    if (key[0] == grid->line_count)
+        grid->lines[grid->line_count++] = row;
+    if (key[1] == grid->column_count)
+        grid->columns[grid->column_count++] = row;
+    if (cell == grid->cell_count)
+        grid->cells[grid->cell_count++] = (cg_cell){.line = key[0], .column = key[1], .row = row};
+    grid->cells[cell].count++;
+    return cell;
 }
 
 static int weight(const cg_row *row)
 {
-    return cg_status_is_failure(row->status) ? 2 : !isnan(row->value);
+    int kind = cg_status_is_failure(row->status) ? 2 : !isnan(row->value);
+    return kind * CG_STATUS_COUNT + (int)row->status;
 }
 
-static void merge(cg_cell *cell, double *values)
+static void merge(cg_cell *cell, cg_row *merged, double *values)
 {
-    cg_row *merged = &cell->row;
-    *merged = *cell->rows[0];
-    for (size_t i = 1; i < cell->count; i++) {
-        const cg_row *row = cell->rows[i];
-        if (weight(row) > weight(merged) ||
-            (weight(row) == weight(merged) && row->status > merged->status))
-            *merged = *row;
-    }
-    if (isnan(merged->value))
+    for (size_t i = 0; i < cell->count; i++)
+        if (weight(cell->repeats[i]) > weight(cell->row))
+            cell->row = cell->repeats[i];
+    if (isnan(cell->row->value))
         return;
+    *merged = *cell->row;
     size_t count = 0;
     for (size_t i = 0; i < cell->count; i++) {
-        if (!isnan(cell->rows[i]->value))
-            values[count++] = cell->rows[i]->value;
-        merged->low = fmin(merged->low, cell->rows[i]->low);
-        merged->high = fmax(merged->high, cell->rows[i]->high);
+        const cg_row *row = cell->repeats[i];
+        if (!isnan(row->value))
+            values[count++] = row->value;
+        merged->low = fmin(merged->low, fmin(row->low, row->value));
+        merged->high = fmax(merged->high, fmax(row->high, row->value));
     }
     cg_stats_sort(values, count);
     merged->value = cg_stats_quantile(values, count, 0.5);
+    cell->row = merged;
 }
 
-static void gather(cg_grid *grid, const placed *all, size_t count)
+static void gather(cg_grid *grid, const cg_rows *rows, const size_t *cell_of, double *values)
 {
-    for (size_t i = 0; i < count; i++) {
-        bool new_line = !i || all[i].line != all[i - 1].line;
-        if (new_line)
-            grid->lines[grid->line_count++] = all[i].line;
-        if (new_line || all[i].column != all[i - 1].column) {
-            const cg_row **column = bsearch(&all[i].column, grid->columns, grid->column_count,
-                                            sizeof(const cg_row *), by_address);
-            grid->cells[grid->cell_count++] = (cg_cell){.line = grid->line_count - 1,
-                                                        .column = (size_t)(column - grid->columns),
-                                                        .rows = &grid->sorted[i]};
-        }
-        grid->sorted[i] = all[i].row;
-        grid->cells[grid->cell_count - 1].count++;
+    const cg_row **next = grid->grouped;
+    for (size_t i = 0; i < grid->cell_count; i++) {
+        grid->cells[i].repeats = next;
+        next += grid->cells[i].count;
+        grid->cells[i].count = 0;
     }
+    for (size_t i = 0; i < rows->count; i++) {
+        cg_cell *cell = &grid->cells[cell_of[i]];
+        grid->grouped[(size_t)(cell->repeats - grid->grouped) + cell->count++] = &rows->items[i];
+    }
+    for (size_t i = 0, merged = 0; i < grid->cell_count; i++)
+        if (grid->cells[i].count > 1)
+            merge(&grid->cells[i], &grid->merged[merged++], values);
 }
 
 bool cg_grid_make(cg_grid *grid, const cg_rows *rows)
@@ -111,22 +106,20 @@ bool cg_grid_make(cg_grid *grid, const cg_rows *rows)
     size_t room = rows->count + 1;
     *grid = (cg_grid){.lines = calloc(room, sizeof(const cg_row *)),
                       .columns = calloc(room, sizeof(const cg_row *)),
-                      .sorted = calloc(room, sizeof(const cg_row *)),
-                      .cells = calloc(room, sizeof(cg_cell))};
-    placed *all = calloc(room, sizeof *all);
+                      .cells = calloc(room, sizeof(cg_cell)),
+                      .grouped = calloc(room, sizeof(const cg_row *)),
+                      .merged = calloc(room / 2 + 1, sizeof(cg_row))};
+    size_t *cell_of = calloc(room, sizeof *cell_of);
     double *values = calloc(room, sizeof *values);
-    bool made = grid->lines && grid->columns && grid->sorted && grid->cells && all && values;
-    if (made) {
-        for (size_t i = 0; i < rows->count; i++)
-            all[i].row = &rows->items[i];
-        place(grid, all, rows->count);
-        gather(grid, all, rows->count);
-        for (size_t i = 0; i < grid->cell_count; i++)
-            merge(&grid->cells[i], values);
-    } else {
+    bool made = grid->lines && grid->columns && grid->cells && grid->grouped && grid->merged &&
+                cell_of && values;
+    for (size_t i = 0; i < rows->count && made; i++)
+        made = (cell_of[i] = place(grid, &rows->items[i])) != CG_ABSENT;
+    if (made)
+        gather(grid, rows, cell_of, values);
+    else
         cg_grid_free(grid);
-    }
-    free(all);
+    free(cell_of);
     free(values);
     return made;
 }
@@ -135,36 +128,54 @@ void cg_grid_free(cg_grid *grid)
 {
     free(grid->lines);
     free(grid->columns);
-    free(grid->sorted);
     free(grid->cells);
+    free(grid->grouped);
+    free(grid->merged);
+    cg_intern_free(&grid->line_keys);
+    cg_intern_free(&grid->column_keys);
+    cg_intern_free(&grid->cell_keys);
     *grid = (cg_grid){0};
 }
 
-static int by_cell(const void *left, const void *right)
+bool cg_grid_has_one_unit_per_line(const cg_grid *grid, const char *where, cg_error *error)
 {
-    const cg_cell *a = left, *b = right;
-    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->column, b->column);
-}
-
-const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column)
-{
-    cg_cell key = {.line = line, .column = column};
-    return bsearch(&key, grid->cells, grid->cell_count, sizeof key, by_cell);
+    for (size_t i = 0; i < grid->cell_count; i++)
+        for (size_t k = 0; k < grid->cells[i].count; k++) {
+            const cg_row *row = grid->cells[i].repeats[k], *first = grid->lines[grid->cells[i].line];
+            if (row->better != first->better || strcasecmp(row->unit, first->unit) != 0)
+                return cg_error_set(error, "%s: %s is in %s (%s is better), but also in %s (%s)", where,
+                                    row->metric, first->unit, first->better, row->unit, row->better);
+        }
+    return true;
 }
 
 const cg_row *cg_grid_figure(const cg_grid *grid, size_t line, size_t column)
 {
     const cg_cell *cell = cg_grid_cell(grid, line, column);
-    return cell && !isnan(cell->row.value) ? &cell->row : NULL;
+    return cell && !isnan(cell->row->value) ? cell->row : NULL;
 }
 
 double cg_row_advantage(const cg_row *row, const cg_row *other)
 {
-    return strcmp(row->better, "lower") == 0 ? other->value / row->value
-                                             : row->value / other->value;
+    return cg_row_is_rate(row) ? row->value / other->value : other->value / row->value;
 }
 
-int cg_row_program_length(const cg_row *row)
+cg_lead cg_grid_lead(const cg_grid *grid, size_t line)
 {
-    return (int)strcspn(row->metric, ".");
+    cg_lead lead = {0};
+    for (size_t column = 0; column < grid->column_count; column++) {
+        const cg_row *row = cg_grid_figure(grid, line, column);
+        if (row && (!lead.best || cg_row_advantage(row, lead.best) > 1)) {
+            lead.next = lead.best;
+            lead.best = row;
+        } else if (row && (!lead.next || cg_row_advantage(row, lead.next) > 1)) {
+            lead.next = row;
+        }
+    }
+    if (lead.next) {
+        bool overlap = lead.best->low <= lead.next->high && lead.next->low <= lead.best->high;
+        lead.advantage = cg_row_advantage(lead.best, lead.next);
+        lead.clear = lead.advantage >= 1.05 && !overlap;
+    }
+    return lead;
 }

@@ -1,42 +1,38 @@
 #include "results/row.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define COLUMN(name, kind, required)                              \
-    {                                                             \
-#name, offsetof(cg_row, name), CG_COLUMN_##kind, required \
-    }
+#define COLUMN(name, kind, required, is_key) \
+    {#name, offsetof(cg_row, name), CG_COLUMN_##kind, required, is_key}
 
 const cg_column cg_columns[CG_COLUMN_COUNT] = {
-    COLUMN(format, NUMBER, true),     COLUMN(device, TEXT, true),
-    COLUMN(device_type, TEXT, false), COLUMN(device_name, TEXT, false),
-    COLUMN(platform, TEXT, false),    COLUMN(driver, TEXT, false),
-    COLUMN(metric, TEXT, true),       COLUMN(x, NUMBER, true),
-    COLUMN(x_unit, TEXT, false),      COLUMN(value, NUMBER, true),
-    COLUMN(unit, TEXT, true),         COLUMN(better, TEXT, true),
-    COLUMN(low, NUMBER, false),       COLUMN(high, NUMBER, false),
-    COLUMN(samples, NUMBER, false),   COLUMN(timer, TEXT, false),
-    COLUMN(variant, TEXT, false),     COLUMN(status, STATUS, true),
-    COLUMN(note, TEXT, false),
+    COLUMN(format, NUMBER, true, false),
+    COLUMN(device, TEXT, true, true),
+    COLUMN(device_type, TEXT, false, true),
+    COLUMN(device_name, TEXT, false, false),
+    COLUMN(platform, TEXT, false, false),
+    COLUMN(driver, TEXT, false, false),
+    COLUMN(metric, TEXT, true, true),
+    COLUMN(x, NUMBER, true, false),
+    COLUMN(x_unit, TEXT, false, true),
+    COLUMN(value, NUMBER, true, false),
+    COLUMN(unit, TEXT, true, false),
+    COLUMN(better, TEXT, true, true),
+    COLUMN(low, NUMBER, false, false),
+    COLUMN(high, NUMBER, false, false),
+    COLUMN(samples, NUMBER, false, false),
+    COLUMN(timer, TEXT, false, true),
+    COLUMN(variant, TEXT, false, false),
+    COLUMN(status, STATUS, true, false),
+    COLUMN(note, TEXT, false, false),
 };
-
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
 
 const char *cg_rows_text(cg_rows *rows, const char *text)
 {
-    const char *const *found = tfind(text, &rows->texts, by_text);
-    if (found)
-        return *found;
-    char *copy = strdup(text);
-    found = copy ? tsearch(copy, &rows->texts, by_text) : NULL;
-    if (!found)
-        free(copy);
-    return found ? *found : NULL;
+    const void *copy = NULL;
+    cg_intern_add(&rows->texts, text, strlen(text) + 1, &copy);
+    return copy;
 }
 
 bool cg_rows_add(cg_rows *rows, const cg_row *row)
@@ -52,8 +48,14 @@ bool cg_rows_add(cg_rows *rows, const cg_row *row)
     cg_row *copy = &rows->items[rows->count];
     *copy = *row;
     for (size_t i = 0; i < CG_COLUMN_COUNT; i++) {
+        if (cg_columns[i].kind != CG_COLUMN_TEXT)
+            continue;
         const char **text = (const char **)((char *)copy + cg_columns[i].offset);
-        if (cg_columns[i].kind == CG_COLUMN_TEXT && !(*text = cg_rows_text(rows, *text)))
+        /* Most fields repeat those of the row above. */
+        const char *above =
+            rows->count ? *(const char **)((char *)(copy - 1) + cg_columns[i].offset) : NULL;
+        *text = above && strcmp(above, *text) == 0 ? above : cg_rows_text(rows, *text);
+        if (!*text)
             return false;
     }
     rows->count++;
@@ -62,7 +64,12 @@ bool cg_rows_add(cg_rows *rows, const cg_row *row)
 
 void cg_rows_free(cg_rows *rows)
 {
-    tdestroy(rows->texts, free);
+    cg_intern_free(&rows->texts);
     free(rows->items);
     *rows = (cg_rows){0};
+}
+
+bool cg_row_is_rate(const cg_row *row)
+{
+    return row->better[0] != 'l';
 }

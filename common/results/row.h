@@ -2,11 +2,12 @@
 #ifndef CG_ROW_H
 #define CG_ROW_H
 
+#include "base/intern.h"
 #include "results/status.h"
 
 #include <stddef.h>
 
-enum { CG_FORMAT = 1 };
+enum { CG_FORMAT = 1, CG_FIELD_SIZE = 1024 };
 
 /* No text is NULL. A number that is absent is NAN. */
 typedef struct {
@@ -16,6 +17,9 @@ typedef struct {
     cg_status status;
 } cg_row;
 
+/* Whether more is better. */
+bool cg_row_is_rate(const cg_row *row);
+
 typedef enum { CG_COLUMN_TEXT, CG_COLUMN_NUMBER, CG_COLUMN_STATUS } cg_column_kind;
 
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     size_t offset;
     cg_column_kind kind;
     bool required; /* a file without it cannot be read */
+    bool is_key;   /* it is always in lower case, whatever a spreadsheet has made of it */
 } cg_column;
 
 enum { CG_COLUMN_COUNT = 19 };
@@ -32,7 +37,7 @@ extern const cg_column cg_columns[CG_COLUMN_COUNT];
 typedef struct {
     cg_row *items;
     size_t count, capacity;
-    void *texts;
+    cg_intern texts;
 } cg_rows;
 
 /* Copies the row and its texts. False if memory runs out. */

@@ -4,8 +4,8 @@
 #include "device/identity.h"
 #include "measure/worker.h"
 #include "run/options.h"
-#include "run/summary.h"
 #include "run/supervisor.h"
+#include "show/summary.h"
 
 #include <errno.h>
 #include <string.h>
@@ -89,8 +89,13 @@ static int choose_devices(run *self)
     cg_campaign *campaign = &self->campaign;
     const cg_inventory *inventory = campaign->inventory;
     cg_error error;
+    cg_names names[CG_MAX_DEVICES];
+    for (size_t i = 0; i < inventory->count; i++) {
+        const cg_device *device = inventory->devices[i];
+        names[i] = (cg_names){device->id, device->type, device->name, device->platform.name};
+    }
     for (size_t i = 0; i < self->devices.count && inventory->count; i++)
-        if (!cg_identity_select(inventory->devices, inventory->count, self->devices.items[i],
+        if (!cg_identity_select(names, inventory->count, self->devices.items[i],
                                 campaign->chosen, &error))
             return complain(CG_EXIT_USAGE, &error);
     bool usable = false;
@@ -123,7 +128,8 @@ static int measure(run *self)
 
     cg_grid grid;
     if (campaign->rows.count && cg_grid_make(&grid, &campaign->rows)) {
-        cg_summary_print(stdout, &grid, self->selected);
+        cg_summary_table(stdout, CG_PLAIN, &grid, self->selected);
+        cg_summary_problems(stdout, CG_PLAIN, &grid);
         cg_grid_free(&grid);
     }
     fflush(stdout);

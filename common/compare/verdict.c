@@ -1,0 +1,101 @@
+#include "compare/verdict.h"
+
+#include "base/util.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The chance of any false verdict among all the rows of a comparison. */
+static const double RISK = 0.05;
+
+/* The usual spread of a kind weighs as much as this many repeats. */
+enum { USUAL_WEIGHT = 8 };
+
+const char *cg_verdict_name(cg_verdict verdict)
+{
+    static const char *const names[CG_VERDICT_COUNT] = {"same", "better", "worse", "cannot tell"};
+    return names[verdict];
+}
+
+cg_steadiness cg_steadiness_of(const cg_row *row)
+{
+    bool own_clock = strcmp(row->device_type, "gpu") == 0 && strcmp(row->timer, "event") == 0;
+    if (!cg_row_is_rate(row))
+        return (cg_steadiness){0.10, 0.10};
+    return own_clock ? (cg_steadiness){0.004, 0.02} : (cg_steadiness){0.035, 0.10};
+}
+
+double cg_student_tail(double t, size_t degrees)
+{
+    /* The finite series in the cosine of this angle; more degrees change nothing that matters. */
+    size_t n = cg_min(degrees, 400);
+    double angle = atan(t / sqrt((double)n)), cosine = cos(angle);
+    double term = n % 2 ? cosine : 1, sum = 0;
+    for (size_t power = n % 2; power + 2 <= n; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    double within = n % 2 ? (angle + sin(angle) * sum) * M_2_PI : sin(angle) * sum;
+    return (1 - within) / 2;
+}
+
+/* Of the logarithms of a cell's values. */
+typedef struct {
+    size_t count;
+    double squares;  /* about their mean */
+    double interval; /* the mean variance that each one's own interval implies */
+} scatter;
+
+static scatter scatter_of(const cg_cell *cell)
+{
+    scatter of = {0};
+    double mean = 0;
+    for (size_t i = 0; i < cell->count; i++) {
+        const cg_row *row = cell->repeats[i];
+        if (isnan(row->value))
+            continue;
+        double step = log(row->value) - mean, deviation = log(row->high / row->low) / 4;
+        mean += step / (double)++of.count;
+        of.squares += step * (log(row->value) - mean);
+        of.interval += isnan(deviation) ? 0 : deviation * deviation;
+    }
+    of.interval /= (double)of.count;
+    return of;
+}
+
+static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, cg_standard standard)
+{
+    cg_steadiness one = cg_steadiness_of(before->row), other = cg_steadiness_of(after->row);
+    double usual = fmax(one.spread, other.spread);
+    double threshold = isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
+    scatter a = scatter_of(before), b = scatter_of(after);
+    size_t degrees = USUAL_WEIGHT + a.count + b.count - 2;
+    double variance = (USUAL_WEIGHT * usual * usual + a.squares + b.squares) / (double)degrees;
+    /* Repeats follow each other closely, so they share a part of the spread, which stays. */
+    double shared = usual / 2;
+    double error = sqrt(fmax(variance, a.interval) / (double)a.count +
+                        fmax(variance, b.interval) / (double)b.count + 2 * shared * shared);
+
+    double gain = log(cg_row_advantage(after->row, before->row));
+    cg_judgement judgement = {CG_CANNOT_TELL, after->row->value / before->row->value - 1};
+    bool certain = 2 * cg_student_tail(fabs(gain) / error, degrees) * (double)standard.test_count < RISK;
+    if (certain && fabs(judgement.change) >= threshold)
+        judgement.verdict = gain > 0 ? CG_BETTER : CG_WORSE;
+    else if (cg_student_tail((log1p(threshold) - fabs(gain)) / error, degrees) < RISK)
+        judgement.verdict = CG_SAME;
+    return judgement;
+}
+
+cg_judgement cg_verdict_of(const cg_cell *before, const cg_cell *after, cg_standard standard)
+{
+    cg_status was = before->row->status, is = after->row->status;
+    if (!isnan(before->row->value) && !isnan(after->row->value))
+        return judge_figures(before, after, standard);
+    if (cg_status_is_measured(was) && (cg_status_is_failure(is) || is == CG_UNSUPPORTED))
+        return (cg_judgement){CG_WORSE, NAN};
+    if (cg_status_is_measured(is) && (cg_status_is_failure(was) || was == CG_UNSUPPORTED))
+        return (cg_judgement){CG_BETTER, NAN};
+    if (was == CG_UNSUPPORTED && is == CG_UNSUPPORTED)
+        return (cg_judgement){CG_SAME, NAN};
+    return (cg_judgement){CG_CANNOT_TELL, NAN};
+}

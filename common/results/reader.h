@@ -1,0 +1,11 @@
+/* Reads a results file: clgauge's own, or one that clpeak 2 wrote with --csv-file. */
+#ifndef CG_READER_H
+#define CG_READER_H
+
+#include "base/text.h"
+#include "results/row.h"
+
+/* Adds the file's rows, each checked, with its device and metric in lower case. */
+bool cg_read_results(const char *path, cg_rows *rows, cg_error *error);
+
+#endif
