@@ -129,11 +129,13 @@ static double launch_within(cg_trial *trial, uint64_t bytes)
     return (double)bytes;
 }
 
-#define STEPS(name, checker) \
-    .state_bytes = sizeof(state), .prepare = prepare_##name, .launch = launch_##name, .check = (checker)
+#define STEPS(name, checker)                                                          \
+    .state_bytes = sizeof(state), .prepare = prepare_##name, .launch = launch_##name, \
+    .check = (checker)
 
 /* Drivers stage pageable memory in a pipeline, which takes tens of megabytes to fill. */
-static const cg_experiment across = {.clock = CG_CLOCK_HOST, .launch_s = 0.006, STEPS(route, check_copy)};
+static const cg_experiment across = {
+    .clock = CG_CLOCK_HOST, .launch_s = 0.006, STEPS(route, check_copy)};
 static const cg_experiment delay = {.clock = CG_CLOCK_BARE, STEPS(route, check_copy)};
 static const cg_experiment within = {.clock = CG_CLOCK_DEVICE, STEPS(within, check_copy)};
 static const cg_experiment fill = {.clock = CG_CLOCK_DEVICE, STEPS(fill, check_fill)};

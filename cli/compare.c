@@ -13,12 +13,16 @@ static json_t *json_of_line(const cg_grid *grid, size_t line)
     for (size_t column = 0; column < grid->column_count; column++) {
         const cg_cell *cell = cg_grid_cell(grid, line, column);
         if (cell)
-            json_array_append_new(devices, json_pack("{ss ss so so}", "device", cell->row->device, "status",
-                cg_status_name(cell->row->status), "value", cg_json_number(cell->row->value), "share_of_best",
-                cg_json_number(lead.best ? cg_row_advantage(cell->row, lead.best) : NAN)));
+            json_array_append_new(
+                devices, json_pack("{ss ss so so}", "device", cell->row->device, "status",
+                                   cg_status_name(cell->row->status), "value",
+                                   cg_json_number(cell->row->value), "share_of_best",
+                                   cg_json_number(lead.best ? cg_row_advantage(cell->row, lead.best)
+                                                            : NAN)));
     }
-    return json_pack("{ss so ss ss ss? so so}", "metric", first->metric, "x", cg_json_number(first->x), "unit",
-                     first->unit, "better", first->better, "leader", lead.clear ? lead.best->device : NULL, "lead",
+    return json_pack("{ss so ss ss ss? so so}", "metric", first->metric, "x",
+                     cg_json_number(first->x), "unit", first->unit, "better", first->better,
+                     "leader", lead.clear ? lead.best->device : NULL, "lead",
                      cg_json_number(lead.next ? lead.advantage : NAN), "devices", devices);
 }
 
@@ -56,17 +60,25 @@ int cg_command_compare(int argc, char **argv)
     cg_compare_options chosen = {.threshold = NAN};
     bool markdown = false, fleet = false;
     const cg_option options[] = {
-        {"device", "SEL", "only this device; given once for each run, it pairs unlike devices", CG_OPTION_LIST, &chosen.devices, 0, 0},
-        {"threshold", "PERCENT", "the least change that counts (default 2 on a GPU's clock, else 10)", CG_OPTION_REAL, &chosen.threshold, 0, 1000},
-        {"fail-on-regression", NULL, "exit with status 1 if anything is worse", CG_OPTION_FLAG, &chosen.fail_on_regression, 0, 0},
-        {"fleet", NULL, "each run is a node: name those that are slow or failing", CG_OPTION_FLAG, &fleet, 0, 0},
+        {"device", "SEL", "only this device; given once for each run, it pairs unlike devices",
+         CG_OPTION_LIST, &chosen.devices, 0, 0},
+        {"threshold", "PERCENT",
+         "the least change that counts (default 2 on a GPU's clock, else 10)", CG_OPTION_REAL,
+         &chosen.threshold, 0, 1000},
+        {"fail-on-regression", NULL, "exit with status 1 if anything is worse", CG_OPTION_FLAG,
+         &chosen.fail_on_regression, 0, 0},
+        {"fleet", NULL, "each run is a node: name those that are slow or failing", CG_OPTION_FLAG,
+         &fleet, 0, 0},
         {"all", NULL, "show every point of the sweeps too", CG_OPTION_FLAG, &chosen.all, 0, 0},
         {"json", NULL, "print JSON, with every row", CG_OPTION_FLAG, &chosen.json, 0, 0},
         {"markdown", NULL, "print Markdown", CG_OPTION_FLAG, &markdown, 0, 0},
         {0}};
-    const cg_usage_text usage = {"clgauge compare", "RUN...",
+    const cg_usage_text usage = {
+        "clgauge compare", "RUN...",
         "With one run, puts its devices side by side. With more, judges each against the first.\n"
-        "A RUN is a run's folder, a results file of clgauge or clpeak 2, or a reference run's name.", options};
+        "A RUN is a run's folder, a results file of clgauge or clpeak 2, or a reference run's "
+        "name.",
+        options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);
     if (status != CG_PROCEED)
         return status;

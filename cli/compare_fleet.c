@@ -21,10 +21,12 @@ static cg_error detail_of(const cg_finding *finding)
     else if (finding->kind == CG_MISSING)
         cg_error_set(&detail, "%zu fewer of %s than other nodes", finding->count, row->device_name);
     else if (finding->kind == CG_FAILING)
-        cg_error_set(&detail, "%s %s: %s", cg_label_line(row).text, cg_status_name(row->status), row->note);
+        cg_error_set(&detail, "%s %s: %s", cg_label_line(row).text, cg_status_name(row->status),
+                     row->note);
     else if (finding->kind == CG_SLOW)
         cg_error_set(&detail, "%s %s %s, %+.1f%% from the median of %s", cg_label_line(row).text,
-                     cg_label_figure(row->value).text, row->unit, 100 * (row->value / finding->median - 1),
+                     cg_label_figure(row->value).text, row->unit,
+                     100 * (row->value / finding->median - 1),
                      cg_label_figure(finding->median).text);
     if (finding->kind <= CG_FAILING && finding->count > 1)
         cg_append(detail.text, sizeof detail.text, " (and %zu more)", finding->count - 1);
@@ -42,10 +44,13 @@ static void fill_groups(cg_table *table, const void *context)
 {
     const cg_fleet *fleet = &((const survey *)context)->fleet;
     cg_table_row(table, (const char *[]){"device", "platform", "found", NULL});
-    for (const cg_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++) {
-        cg_path found = cg_path_of("%zu on %zu nodes%s", group->device_count, group->node_count,
-                                   group->device_count < CG_FEWEST_ALIKE ? "; too few to judge their speed" : "");
-        cg_table_row(table, (const char *[]){group->example->device_name, group->example->platform, found.text, NULL});
+    for (const cg_group *group = fleet->groups; group < fleet->groups + fleet->group_count;
+         group++) {
+        cg_path found = cg_path_of(
+            "%zu on %zu nodes%s", group->device_count, group->node_count,
+            group->device_count < CG_FEWEST_ALIKE ? "; too few to judge their speed" : "");
+        cg_table_row(table, (const char *[]){group->example->device_name, group->example->platform,
+                                             found.text, NULL});
     }
 }
 
@@ -55,8 +60,9 @@ static void fill_findings(cg_table *table, const void *context)
     cg_table_row(table, (const char *[]){"node", "device", "finding", "detail", NULL});
     for (size_t i = 0; i < self->fleet.finding_count; i++) {
         const cg_finding *finding = &self->fleet.findings[i];
-        cg_table_row(table, (const char *[]){self->runs->items[finding->node].name, device_of(finding),
-                                             kinds[finding->kind], detail_of(finding).text, NULL});
+        cg_table_row(table,
+                     (const char *[]){self->runs->items[finding->node].name, device_of(finding),
+                                      kinds[finding->kind], detail_of(finding).text, NULL});
     }
 }
 
@@ -80,14 +86,20 @@ static void print_json(const survey *self)
     const cg_fleet *fleet = &self->fleet;
     json_t *groups = json_array(), *findings = json_array();
     for (const cg_group *group = fleet->groups; group < fleet->groups + fleet->group_count; group++)
-        json_array_append_new(groups, json_pack("{ss ss sI sI}", "device_name", group->example->device_name, "platform",
-                                                group->example->platform, "devices", (json_int_t)group->device_count,
-                                                "nodes", (json_int_t)group->node_count));
-    for (const cg_finding *finding = fleet->findings; finding < fleet->findings + fleet->finding_count; finding++)
-        json_array_append_new(findings, json_pack("{ss ss ss ss ss}", "node", self->runs->items[finding->node].name,
-            "device", device_of(finding), "finding", kinds[finding->kind], "metric",
-            finding->kind <= CG_FAILING ? finding->row->metric : "", "detail", detail_of(finding).text));
-    cg_json_print(json_pack("{sI so so}", "nodes", (json_int_t)self->runs->count, "groups", groups, "findings", findings));
+        json_array_append_new(groups,
+                              json_pack("{ss ss sI sI}", "device_name", group->example->device_name,
+                                        "platform", group->example->platform, "devices",
+                                        (json_int_t)group->device_count, "nodes",
+                                        (json_int_t)group->node_count));
+    for (const cg_finding *finding = fleet->findings;
+         finding < fleet->findings + fleet->finding_count; finding++)
+        json_array_append_new(
+            findings, json_pack("{ss ss ss ss ss}", "node", self->runs->items[finding->node].name,
+                                "device", device_of(finding), "finding", kinds[finding->kind],
+                                "metric", finding->kind <= CG_FAILING ? finding->row->metric : "",
+                                "detail", detail_of(finding).text));
+    cg_json_print(json_pack("{sI so so}", "nodes", (json_int_t)self->runs->count, "groups", groups,
+                            "findings", findings));
 }
 
 int cg_compare_fleet(const cg_runs *runs, const cg_compare_options *options)

@@ -34,14 +34,16 @@ static void fill_change(cg_table *table, const cg_change *change)
 
 static void fill_section(cg_table *table, const void *context)
 {
-    static const char *const headings[] = {"metric", "unit", "before", "after", "change", "verdict"};
+    static const char *const headings[] = {"metric", "unit",   "before",
+                                           "after",  "change", "verdict"};
     const section *shown = context;
     for (size_t i = 0; i < CG_COUNT(headings); i++)
         cg_table_cell(table, i >= 2 && i <= 4 ? CG_RIGHT : CG_LEFT, headings[i]);
     cg_table_end_row(table);
     for (const cg_change *change = shown->first; change < shown->end; change++) {
         cg_verdict verdict = change->judgement.verdict;
-        if (shown->all || isnan(change->before->row->x) || verdict == CG_BETTER || verdict == CG_WORSE)
+        if (shown->all || isnan(change->before->row->x) || verdict == CG_BETTER ||
+            verdict == CG_WORSE)
             fill_change(table, change);
     }
 }
@@ -50,7 +52,8 @@ static void print_title(cg_style style, const cg_comparison *comparison, const c
 {
     const cg_row *a = change->before->row, *b = change->after->row;
     cg_path title = cg_path_of("%s in %s", a->device, comparison->before->name);
-    cg_append(title.text, sizeof title.text, strcmp(a->device, b->device) ? " against %s in" : " against", b->device);
+    cg_append(title.text, sizeof title.text,
+              strcmp(a->device, b->device) ? " against %s in" : " against", b->device);
     cg_append(title.text, sizeof title.text, " %s", comparison->after->name);
     if (strcmp(a->driver, b->driver) != 0)
         cg_append(title.text, sizeof title.text, " (driver %s, then %s)", a->driver, b->driver);
@@ -65,13 +68,16 @@ static void print_totals(cg_style style, const cg_comparison *comparison)
     const char *name = comparison->after->name;
     const size_t *verdicts = comparison->verdicts;
     cg_print_item(stdout, style, "%s: %zu better, %zu worse, %zu same, %zu cannot tell", name,
-                  verdicts[CG_BETTER], verdicts[CG_WORSE], verdicts[CG_SAME], verdicts[CG_CANNOT_TELL]);
+                  verdicts[CG_BETTER], verdicts[CG_WORSE], verdicts[CG_SAME],
+                  verdicts[CG_CANNOT_TELL]);
     for (size_t i = 0; i < before->column_count; i++)
         if (comparison->partner[i] == CG_ABSENT && (!comparison->chosen || comparison->chosen[i]))
             cg_print_item(stdout, style, "%s is %s %s", before->columns[i]->device,
-                          cg_comparison_lost(comparison, i) ? "missing from" : "not measured in", name);
+                          cg_comparison_lost(comparison, i) ? "missing from" : "not measured in",
+                          name);
     if (comparison->unmatched)
-        cg_print_item(stdout, style, "%zu rows of the baseline are not in %s", comparison->unmatched, name);
+        cg_print_item(stdout, style, "%zu rows of the baseline are not in %s",
+                      comparison->unmatched, name);
     if (cg_saved_is_cut_short(comparison->after))
         cg_print_item(stdout, style, "%s was cut short", name);
     if (4 * verdicts[CG_CANNOT_TELL] > comparison->count)
@@ -81,7 +87,8 @@ static void print_totals(cg_style style, const cg_comparison *comparison)
 static void print_text(const cg_comparison *comparison, const cg_compare_options *options)
 {
     const cg_change *end = comparison->changes + comparison->count;
-    for (section part = {comparison->changes, comparison->changes, options->all}; part.first < end; part.first = part.end) {
+    for (section part = {comparison->changes, comparison->changes, options->all}; part.first < end;
+         part.first = part.end) {
         while (part.end < end && part.end->before->column == part.first->before->column)
             part.end++;
         print_title(options->style, comparison, part.first);
@@ -93,29 +100,37 @@ static void print_text(const cg_comparison *comparison, const cg_compare_options
 
 static json_t *json_of_side(const cg_cell *cell)
 {
-    return json_pack("{ss ss so sI}", "device", cell->row->device, "status", cg_status_name(cell->row->status),
-                     "value", cg_json_number(cell->row->value), "repeats", (json_int_t)cell->count);
+    return json_pack("{ss ss so sI}", "device", cell->row->device, "status",
+                     cg_status_name(cell->row->status), "value", cg_json_number(cell->row->value),
+                     "repeats", (json_int_t)cell->count);
 }
 
 static void print_json(const cg_comparison *comparison)
 {
     json_t *counts = json_object(), *missing = json_array();
     for (cg_verdict verdict = 0; verdict < CG_VERDICT_COUNT; verdict++)
-        json_object_set_new(counts, cg_verdict_name(verdict), json_integer((json_int_t)comparison->verdicts[verdict]));
+        json_object_set_new(counts, cg_verdict_name(verdict),
+                            json_integer((json_int_t)comparison->verdicts[verdict]));
     for (size_t i = 0; i < comparison->before->grid.column_count; i++)
         if (cg_comparison_lost(comparison, i))
-            json_array_append_new(missing, json_string(comparison->before->grid.columns[i]->device));
+            json_array_append_new(missing,
+                                  json_string(comparison->before->grid.columns[i]->device));
     cg_json_open(json_pack("{ss sb sb so so sI}", "run", comparison->after->name, "regression",
-                           cg_comparison_regressed(comparison), "cut_short", cg_saved_is_cut_short(comparison->after),
-                           "verdicts", counts, "missing_devices", missing, "unmatched_rows", (json_int_t)comparison->unmatched),
+                           cg_comparison_regressed(comparison), "cut_short",
+                           cg_saved_is_cut_short(comparison->after), "verdicts", counts,
+                           "missing_devices", missing, "unmatched_rows",
+                           (json_int_t)comparison->unmatched),
                  "rows");
     for (size_t i = 0; i < comparison->count; i++) {
         const cg_change *change = &comparison->changes[i];
         const cg_row *row = change->before->row;
-        cg_json_element(json_pack("{ss so ss so so so ss}", "metric", row->metric, "x", cg_json_number(row->x), "unit",
-                                  row->unit, "before", json_of_side(change->before), "after", json_of_side(change->after),
-                                  "change", cg_json_number(change->judgement.change), "verdict",
-                                  cg_verdict_name(change->judgement.verdict)), i);
+        cg_json_element(json_pack("{ss so ss so so so ss}", "metric", row->metric, "x",
+                                  cg_json_number(row->x), "unit", row->unit, "before",
+                                  json_of_side(change->before), "after",
+                                  json_of_side(change->after), "change",
+                                  cg_json_number(change->judgement.change), "verdict",
+                                  cg_verdict_name(change->judgement.verdict)),
+                        i);
     }
     fputs("\n]}", stdout);
 }
@@ -131,22 +146,27 @@ static bool *selection(const cg_saved *run, const char *selector, cg_error *erro
 }
 
 /* Every comparison is made before any is printed, so that an error leaves no half of a document. */
-static bool compare_all(const cg_runs *runs, const cg_compare_options *options, cg_comparison *all, bool **chosen, cg_error *error)
+static bool compare_all(const cg_runs *runs, const cg_compare_options *options, cg_comparison *all,
+                        bool **chosen, cg_error *error)
 {
     const cg_words *devices = &options->devices;
     for (size_t i = 0; i < devices->count; i++)
         if (!(chosen[i] = selection(&runs->items[i], devices->items[i], error)))
             return false;
     for (size_t i = 1; i < runs->count; i++) {
-        all[i] = (cg_comparison){.before = runs->items, .after = &runs->items[i], .chosen = chosen[0],
-                                 .against = chosen[i], .threshold = options->threshold};
+        all[i] = (cg_comparison){.before = runs->items,
+                                 .after = &runs->items[i],
+                                 .chosen = chosen[0],
+                                 .against = chosen[i],
+                                 .threshold = options->threshold};
         if (!cg_compare(&all[i], error))
             return false;
     }
     return true;
 }
 
-static bool print_all(const cg_runs *runs, const cg_compare_options *options, const cg_comparison *all)
+static bool print_all(const cg_runs *runs, const cg_compare_options *options,
+                      const cg_comparison *all)
 {
     bool regressed = false;
     if (options->json)
@@ -172,7 +192,8 @@ int cg_compare_runs(const cg_runs *runs, const cg_compare_options *options)
     cg_error error = {"out of memory"};
     int status = CG_EXIT_USAGE;
     if (all && chosen && compare_all(runs, options, all, chosen, &error))
-        status = print_all(runs, options, all) && options->fail_on_regression ? CG_EXIT_FAILED : CG_EXIT_OK;
+        status = print_all(runs, options, all) && options->fail_on_regression ? CG_EXIT_FAILED
+                                                                              : CG_EXIT_OK;
     else
         cg_complain("%s", error.text);
     for (size_t i = 0; all && chosen && i < runs->count; i++) {

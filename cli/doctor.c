@@ -3,20 +3,29 @@
 #include "diagnosis.h"
 #include "run/options.h"
 
-static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t index, double timeout_s)
+static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t index,
+                       double timeout_s)
 {
     const cg_device *device = inventory->devices[index];
     cg_process worker;
     cg_open_reply reply;
-    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s}, &worker, &reply);
+    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s}, &worker,
+                      &reply);
     cg_os_forget(&worker);
     if (reply.status != CG_OK)
-        cg_diagnosis_say(diagnosis, CG_PROBLEM, cg_path_of("update its driver; for details: clgauge run --check --verbose --device %s", device->id).text,
-                         "%s: a small kernel came out '%s': %s", device->id, cg_status_name(reply.status), reply.problem.text);
+        cg_diagnosis_say(
+            diagnosis, CG_PROBLEM,
+            cg_path_of("update its driver; for details: clgauge run --check --verbose --device %s",
+                       device->id)
+                .text,
+            "%s: a small kernel came out '%s': %s", device->id, cg_status_name(reply.status),
+            reply.problem.text);
     else
-        cg_diagnosis_say(diagnosis, CG_FINE, NULL, "%s: a small kernel gives the right answer", device->id);
+        cg_diagnosis_say(diagnosis, CG_FINE, NULL, "%s: a small kernel gives the right answer",
+                         device->id);
     if (reply.status == CG_OK && reply.clock_problem.text[0])
-        cg_diagnosis_say(diagnosis, CG_NOTE, "update its driver; until then clgauge uses the host's clock",
+        cg_diagnosis_say(diagnosis, CG_NOTE,
+                         "update its driver; until then clgauge uses the host's clock",
                          "%s: its event clock is broken: %s", device->id, reply.clock_problem.text);
 }
 
@@ -31,8 +40,13 @@ static double other_load(void)
 int cg_command_doctor(int argc, char **argv)
 {
     double timeout_s = 30;
-    const cg_option options[] = {{"timeout", "SECONDS", "give a driver up after this long (default 30)", CG_OPTION_REAL, &timeout_s, 1, 86400}, {0}};
-    const cg_usage_text usage = {"clgauge doctor", NULL, "Explains why a device is missing or slow, and gives the command that mends it.", options};
+    const cg_option options[] = {{"timeout", "SECONDS",
+                                  "give a driver up after this long (default 30)", CG_OPTION_REAL,
+                                  &timeout_s, 1, 86400},
+                                 {0}};
+    const cg_usage_text usage = {
+        "clgauge doctor", NULL,
+        "Explains why a device is missing or slow, and gives the command that mends it.", options};
     int status = cg_options_parse(&usage, argc, argv, NULL);
     if (status != CG_PROCEED)
         return status;

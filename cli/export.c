@@ -34,12 +34,16 @@ static void as_series(const cg_saved *run, bool rates)
         const cg_row *row = run->grid.cells[i].row;
         if (isnan(row->value) || cg_row_is_rate(row) != rates)
             continue;
-        json_t *name = isnan(row->x) ? json_sprintf("%s %s", row->device, row->metric)
-                                     : json_sprintf("%s %s @ %.15g", row->device, row->metric, row->x);
-        json_t *entry = json_pack("{so ss sf so}", "name", name, "unit", row->unit, "value", row->value, "extra",
-                                  json_sprintf("%s, driver %s\n%s", row->device_name, row->driver, row->variant));
+        json_t *name = isnan(row->x)
+                           ? json_sprintf("%s %s", row->device, row->metric)
+                           : json_sprintf("%s %s @ %.15g", row->device, row->metric, row->x);
+        json_t *entry = json_pack(
+            "{so ss sf so}", "name", name, "unit", row->unit, "value", row->value, "extra",
+            json_sprintf("%s, driver %s\n%s", row->device_name, row->driver, row->variant));
         if (!isnan(row->low) && !isnan(row->high))
-            json_object_set_new(entry, "range", json_sprintf("± %.3g", fmax(row->high - row->value, row->value - row->low)));
+            json_object_set_new(
+                entry, "range",
+                json_sprintf("± %.3g", fmax(row->high - row->value, row->value - row->low)));
         cg_json_element(entry, count++);
     }
     puts("\n]");
@@ -58,15 +62,19 @@ static void as_times(const cg_saved *run)
 static const struct {
     const char *name;
     void (*print)(const cg_saved *run);
-} formats[] = {{"json", as_json}, {"markdown", as_markdown}, {"customBiggerIsBetter", as_rates}, {"customSmallerIsBetter", as_times}};
+} formats[] = {{"json", as_json},
+               {"markdown", as_markdown},
+               {"customBiggerIsBetter", as_rates},
+               {"customSmallerIsBetter", as_times}};
 
 int cg_command_export(int argc, char **argv)
 {
     static const char choices[] = "json, markdown, customBiggerIsBetter or customSmallerIsBetter";
     const char *format = "";
     const cg_option options[] = {{"format", "FORMAT", choices, CG_OPTION_TEXT, &format, 0, 0}, {0}};
-    const cg_usage_text usage = {"clgauge export", "RUN",
-                                 "Prints a run in another format. The last two are github-action-benchmark's.", options};
+    const cg_usage_text usage = {
+        "clgauge export", "RUN",
+        "Prints a run in another format. The last two are github-action-benchmark's.", options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);
     if (status != CG_PROCEED)
         return status;

@@ -9,8 +9,8 @@
 static const struct {
     const char *metric, *title;
 } highlights[] = {
-    {"compute.fp32", "Single precision"},   {"compute.fp64", "Double precision"},
-    {"compute.int32", "32-bit integers"},   {"bandwidth.triad", "Main memory"},
+    {"compute.fp32", "Single precision"},          {"compute.fp64", "Double precision"},
+    {"compute.int32", "32-bit integers"},          {"bandwidth.triad", "Main memory"},
     {"transfer.h2d.pinned", "Copy to the device"}, {"launch.roundtrip", "Launching a kernel"},
 };
 
@@ -70,12 +70,15 @@ static void print_tally(FILE *out, const cg_grid *grid)
             best = wins[column] > wins[best] ? column : best;
         if (!wins[best])
             break;
-        print(out, ", <b>", grid->columns[best]->device, first ? "</b> is fastest in " : "</b> in ");
+        print(out, ", <b>", grid->columns[best]->device,
+              first ? "</b> is fastest in " : "</b> in ");
         fprintf(out, "%zu", wins[best]);
         wins[best] = 0;
     }
     if (ties)
-        fprintf(out, ties == contests ? ", none has a clear leader" : ", and %zu %s no clear leader", ties, ties == 1 ? "has" : "have");
+        fprintf(out,
+                ties == contests ? ", none has a clear leader" : ", and %zu %s no clear leader",
+                ties, ties == 1 ? "has" : "have");
     fputs(".</p>\n", out);
     free(wins);
 }
@@ -109,7 +112,8 @@ static suspicion suspicion_of(const cg_row *row)
 
 static size_t print_device_suspects(FILE *out, const cg_grid *grid, size_t column)
 {
-    static const char *const what[KINDS] = {"failed", "skipped", "noisy", "timed by the host, not by events", "verified but not timed"};
+    static const char *const what[KINDS] = {
+        "failed", "skipped", "noisy", "timed by the host, not by events", "verified but not timed"};
     size_t counts[KINDS + 1] = {0}, printed = 0;
     const cg_row *examples[KINDS + 1] = {NULL};
     for (size_t line = 0; line < grid->line_count; line++) {
@@ -122,8 +126,9 @@ static size_t print_device_suspects(FILE *out, const cg_grid *grid, size_t colum
         if (!row)
             continue;
         cg_print_item(out, CG_HTML, "%s: %zu row%s %s%s %s%s%s%s.", row->device, counts[kind],
-                      counts[kind] == 1 ? "" : "s", what[kind], counts[kind] == 1 ? ":" : ", such as",
-                      cg_label_line(row).text, row->note[0] ? " (" : "", row->note, row->note[0] ? ")" : "");
+                      counts[kind] == 1 ? "" : "s", what[kind],
+                      counts[kind] == 1 ? ":" : ", such as", cg_label_line(row).text,
+                      row->note[0] ? " (" : "", row->note, row->note[0] ? ")" : "");
         printed++;
     }
     return printed;
@@ -135,10 +140,12 @@ void cg_findings_suspects(FILE *out, const cg_runs *runs)
     fputs("<ul class=\"suspects\">\n", out);
     for (const cg_saved *run = runs->items; run < runs->items + runs->count; run++)
         if (cg_saved_is_cut_short(run) && ++count)
-            cg_print_item(out, CG_HTML, "The run %s was cut short, so figures are missing.", run->name);
+            cg_print_item(out, CG_HTML, "The run %s was cut short, so figures are missing.",
+                          run->name);
     for (size_t column = 0; column < runs->grid->column_count; column++)
         count += print_device_suspects(out, runs->grid, column);
     if (!count)
-        cg_print_item(out, CG_HTML, "Nothing is suspect: no row failed, and no headline figure is noisy.");
+        cg_print_item(out, CG_HTML,
+                      "Nothing is suspect: no row failed, and no headline figure is noisy.");
     fputs("</ul>\n", out);
 }

@@ -10,7 +10,8 @@ json_t *cg_json_number(double number)
 {
     if (!isfinite(number))
         return json_null();
-    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number) : json_real(number);
+    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
+                                                          : json_real(number);
 }
 
 json_t *cg_json_row(const cg_row *row)
@@ -22,7 +23,8 @@ json_t *cg_json_row(const cg_row *row)
         if (column->kind == CG_COLUMN_NUMBER)
             value = cg_json_number(*(const double *)field);
         else
-            value = json_string(column->kind == CG_COLUMN_TEXT ? *(const char *const *)field : cg_status_name(row->status));
+            value = json_string(column->kind == CG_COLUMN_TEXT ? *(const char *const *)field
+                                                               : cg_status_name(row->status));
         json_object_set_new_nocheck(object, column->name, value);
     }
     return object;

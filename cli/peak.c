@@ -15,7 +15,8 @@ static const struct {
 double cg_peak_share(const cg_runs *runs, size_t column, const cg_row *row)
 {
     const cg_specs *specs = cg_saved_specs(runs->run_of[column], runs->id_of[column]);
-    if (!specs || (specs->nvidia_capability != 80 && specs->nvidia_capability != 90) || !isnan(row->x))
+    if (!specs || (specs->nvidia_capability != 80 && specs->nvidia_capability != 90) ||
+        !isnan(row->x))
         return NAN;
     for (size_t i = 0; i < CG_COUNT(per_clock); i++) {
         double each = specs->nvidia_capability == 80 ? per_clock[i].at_80 : per_clock[i].at_90;

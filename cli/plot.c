@@ -32,7 +32,9 @@ static int draw(const cg_runs *runs, const char *out, const char *scripts)
 
 int cg_command_plot(int argc, char **argv)
 {
-    const cg_showing plot = {"clgauge plot", "Draws bars of the headline figures and lines of the sweeps, as SVG and PNG.", "DIR",
-                             "where the plots go (default RUN/plots, or plots for several runs)", draw};
+    const cg_showing plot = {
+        "clgauge plot",
+        "Draws bars of the headline figures and lines of the sweeps, as SVG and PNG.", "DIR",
+        "where the plots go (default RUN/plots, or plots for several runs)", draw};
     return cg_runs_show(&plot, argc, argv);
 }

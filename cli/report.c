@@ -22,35 +22,42 @@ static void print_title(FILE *out, const cg_grid *grid)
     }
     bool distinct = true;
     for (size_t i = 0; i < grid->column_count; i++)
-        distinct &= grid->columns[i]->device_name[0] &&
-                    (!i || strcmp(grid->columns[i]->device_type, grid->columns[i - 1]->device_type) != 0);
+        distinct &=
+            grid->columns[i]->device_name[0] &&
+            (!i || strcmp(grid->columns[i]->device_type, grid->columns[i - 1]->device_type) != 0);
     for (size_t i = 0; i < grid->column_count; i++) {
         const cg_row *row = grid->columns[i];
         fputs(i ? " against " : "", out);
-        cg_print_text(out, CG_HTML, distinct ? cg_quirk_without_prefix(row->device_name) : row->device);
+        cg_print_text(out, CG_HTML,
+                      distinct ? cg_quirk_without_prefix(row->device_name) : row->device);
     }
 }
 
 static void fill_peaks(cg_table *table, const void *context)
 {
     const cg_runs *runs = context;
-    cg_table_row(table, (const char *[]){"device", "metric", "share of the theoretical peak", NULL});
+    cg_table_row(table,
+                 (const char *[]){"device", "metric", "share of the theoretical peak", NULL});
     for (size_t i = 0; i < runs->grid->cell_count; i++) {
         const cg_cell *cell = &runs->grid->cells[i];
         double share = cg_peak_share(runs, cell->column, cell->row);
         if (!isnan(share))
-            cg_table_row(table, (const char *[]){cell->row->device, cell->row->metric, cg_path_of("%.1f%%", 100 * share).text, NULL});
+            cg_table_row(table, (const char *[]){cell->row->device, cell->row->metric,
+                                                 cg_path_of("%.1f%%", 100 * share).text, NULL});
     }
 }
 
 static void fill_notes(cg_table *table, const void *context)
 {
     const cg_grid *grid = context;
-    cg_table_row(table, (const char *[]){"device", "metric", "status", "timer", "variant", "note", NULL});
+    cg_table_row(table,
+                 (const char *[]){"device", "metric", "status", "timer", "variant", "note", NULL});
     for (size_t i = 0; i < grid->cell_count; i++) {
         const cg_row *row = grid->cells[i].row;
         if (isnan(row->x))
-            cg_table_row(table, (const char *[]){row->device, row->metric, cg_status_name(row->status), row->timer, row->variant, row->note, NULL});
+            cg_table_row(table,
+                         (const char *[]){row->device, row->metric, cg_status_name(row->status),
+                                          row->timer, row->variant, row->note, NULL});
     }
 }
 
@@ -64,14 +71,17 @@ static void print_figures(FILE *out, const cg_runs *runs)
     }
     fputs("<h2>Figures</h2>\n<div class=\"figures\">", out);
     cg_summary_table(out, CG_HTML, grid, false);
-    fputs("</div>\n<p class=\"note\">Each figure is a median. For a time, lower is better. A tilde marks "
-          "one that was not steady to within 5%.</p>\n<ul>", out);
+    fputs("</div>\n<p class=\"note\">Each figure is a median. For a time, lower is better. A tilde "
+          "marks "
+          "one that was not steady to within 5%.</p>\n<ul>",
+          out);
     cg_summary_problems(out, CG_HTML, grid);
     fputs("</ul>\n", out);
     if (peaks)
         cg_table_print(out, CG_HTML, fill_peaks, runs);
     if (sweeps) {
-        fputs("<details class=\"figures\"><summary>With every point of the sweeps</summary>\n", out);
+        fputs("<details class=\"figures\"><summary>With every point of the sweeps</summary>\n",
+              out);
         cg_summary_table(out, CG_HTML, grid, true);
         fputs("</details>\n", out);
     }
@@ -110,7 +120,9 @@ static bool print_plots(FILE *out, const cg_grid *grid, const char *scripts)
     }
     if (result != CG_DRAWN) {
         cg_complain("%s", error.text);
-        fprintf(out, "<p class=\"note\">%s</p>", result == CG_NO_GNUPLOT ? "There are none, as gnuplot is not installed." : "Some could not be drawn.");
+        fprintf(out, "<p class=\"note\">%s</p>",
+                result == CG_NO_GNUPLOT ? "There are none, as gnuplot is not installed."
+                                        : "Some could not be drawn.");
     }
     fputs("</div>\n", out);
     return result != CG_NOT_DRAWN;
@@ -125,9 +137,11 @@ static void fill_meanings(cg_table *table, const void *context)
     if (!cg_plan_make(&plan, cg_programs, NULL, 0, CG_MODE_CHECK, &error))
         return;
     for (const cg_job *job = plan.jobs; job < plan.jobs + plan.count; job++) {
-        cg_row like = {.metric = job->of->metric, .x = job->of->sweep ? (double)job->request.x : NAN};
+        cg_row like = {.metric = job->of->metric,
+                       .x = job->of->sweep ? (double)job->request.x : NAN};
         if (cg_grid_line(grid, &like) != CG_ABSENT)
-            cg_table_row(table, (const char *[]){job->of->metric, job->of->unit->name, job->of->meaning, NULL});
+            cg_table_row(table, (const char *[]){job->of->metric, job->of->unit->name,
+                                                 job->of->meaning, NULL});
     }
     cg_plan_free(&plan);
 }
@@ -135,16 +149,19 @@ static void fill_meanings(cg_table *table, const void *context)
 static void fill_devices(cg_table *table, const void *context)
 {
     const cg_runs *runs = context;
-    cg_table_row(table, (const char *[]){"device", "name", "platform", "driver", "compute units", "memory", NULL});
+    cg_table_row(table, (const char *[]){"device", "name", "platform", "driver", "compute units",
+                                         "memory", NULL});
     for (size_t i = 0; i < runs->grid->column_count; i++) {
         const cg_row *row = runs->grid->columns[i];
         const cg_specs *specs = cg_saved_specs(runs->run_of[i], runs->id_of[i]);
         cg_label units = {""}, memory = {""};
         if (specs && specs->compute_units > 0)
-            cg_format(units.text, sizeof units.text, specs->clock_mhz > 0 ? "%g at %g MHz" : "%g", specs->compute_units, specs->clock_mhz);
+            cg_format(units.text, sizeof units.text, specs->clock_mhz > 0 ? "%g at %g MHz" : "%g",
+                      specs->compute_units, specs->clock_mhz);
         if (specs && specs->global_bytes > 0 && specs->global_bytes < 1e18)
             memory = cg_label_bytes((uint64_t)specs->global_bytes);
-        cg_table_row(table, (const char *[]){row->device, row->device_name, row->platform, row->driver, units.text, memory.text, NULL});
+        cg_table_row(table, (const char *[]){row->device, row->device_name, row->platform,
+                                             row->driver, units.text, memory.text, NULL});
     }
 }
 
@@ -160,10 +177,14 @@ static void print_method(FILE *out, const cg_runs *runs)
 {
     fputs("<h2>What the metrics mean</h2>\n", out);
     cg_table_print(out, CG_HTML, fill_meanings, runs->grid);
-    fputs("<h2>How it was measured</h2>\n<p>For each metric clgauge tries a few kernel shapes, times the "
-          "best afresh, and checks what the timed launches wrote against values worked out on the host. "
-          "A multiply-add counts as two operations, and a GB is 10<sup>9</sup> bytes. Figures imported "
-          "from clpeak have had no such check.</p>\n", out);
+    fputs("<h2>How it was measured</h2>\n<p>For each metric clgauge tries a few kernel shapes, "
+          "times the "
+          "best afresh, and checks what the timed launches wrote against values worked out on the "
+          "host. "
+          "A multiply-add counts as two operations, and a GB is 10<sup>9</sup> bytes. Figures "
+          "imported "
+          "from clpeak have had no such check.</p>\n",
+          out);
     cg_table_print(out, CG_HTML, fill_devices, runs);
     for (size_t i = 0; i < runs->count; i++) {
         fputs("<br>\n", out);
@@ -173,12 +194,17 @@ static void print_method(FILE *out, const cg_runs *runs)
 
 static bool print_page(FILE *out, const cg_runs *runs, const char *scripts)
 {
-    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-          "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
-          "style-src 'unsafe-inline'\">\n<title>", out);
+    fputs(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+        "style-src 'unsafe-inline'\">\n<title>",
+        out);
     print_title(out, runs->grid);
-    fprintf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<p class=\"kicker\">clgauge report</p>\n<h1>", cg_source_report);
+    fprintf(out,
+            "</title>\n<style>\n%s</style>\n</head>\n<body>\n<p class=\"kicker\">clgauge "
+            "report</p>\n<h1>",
+            cg_source_report);
     print_title(out, runs->grid);
     fputs("</h1>\n", out);
     cg_findings_leaders(out, runs);
@@ -210,7 +236,8 @@ static int write_page(const cg_runs *runs, const char *out, const char *scripts)
 
 int cg_command_report(int argc, char **argv)
 {
-    const cg_showing report = {"clgauge report", "Writes runs as one HTML page that works offline.", "FILE",
-                               "the page (default RUN/report.html, or report.html for several runs)", write_page};
+    const cg_showing report = {
+        "clgauge report", "Writes runs as one HTML page that works offline.", "FILE",
+        "the page (default RUN/report.html, or report.html for several runs)", write_page};
     return cg_runs_show(&report, argc, argv);
 }

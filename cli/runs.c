@@ -24,7 +24,8 @@ bool cg_runs_load(cg_runs *runs, char *const *operands, size_t count, bool lenie
 {
     *runs = (cg_runs){.items = calloc(count + 1, sizeof(cg_saved))};
     if (!count || !runs->items) {
-        cg_complain(count ? "out of memory" : "name a run: its folder, such as results/latest, or its results.csv");
+        cg_complain(count ? "out of memory"
+                          : "name a run: its folder, such as results/latest, or its results.csv");
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -88,7 +89,8 @@ static bool join(cg_runs *runs, const cg_words *selectors, bool *chosen, cg_erro
             if ((*chosen++ || !selectors->count) && !add_device(runs, run, column, count++))
                 return cg_error_set(error, "out of memory");
     runs->grid = &runs->joined_grid;
-    return (cg_grid_make(&runs->joined_grid, &runs->joined_rows) || cg_error_set(error, "out of memory")) &&
+    return (cg_grid_make(&runs->joined_grid, &runs->joined_rows) ||
+            cg_error_set(error, "out of memory")) &&
            cg_grid_has_one_unit_per_line(runs->grid, "across these runs", error);
 }
 
@@ -132,14 +134,16 @@ int cg_runs_show(const cg_showing *showing, int argc, char **argv)
     const cg_option options[] = {
         {"device", "SEL", "only this device; may be repeated", CG_OPTION_LIST, &devices, 0, 0},
         {"out", showing->out_placeholder, showing->out_help, CG_OPTION_TEXT, &out, 0, 0},
-        {"scripts", "DIR", "draw with the gnuplot scripts in this folder", CG_OPTION_TEXT, &scripts, 0, 0},
+        {"scripts", "DIR", "draw with the gnuplot scripts in this folder", CG_OPTION_TEXT, &scripts,
+         0, 0},
         {0}};
     const cg_usage_text usage = {showing->command, "RUN...", showing->about, options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);
     if (status != CG_PROCEED)
         return status;
     cg_runs runs;
-    bool ready = cg_runs_load(&runs, argv + first, (size_t)(argc - first), false) && cg_runs_join(&runs, &devices);
+    bool ready = cg_runs_load(&runs, argv + first, (size_t)(argc - first), false) &&
+                 cg_runs_join(&runs, &devices);
     status = ready ? showing->show(&runs, out, scripts) : CG_EXIT_USAGE;
     cg_runs_free(&runs);
     return status;

@@ -8,7 +8,8 @@
 typedef struct {
     cg_saved *items;
     size_t count;
-    /* After cg_runs_join(): the chosen devices of them all, and the run that each column is from. */
+    /* After cg_runs_join(): the chosen devices of them all, and the run that each column is from.
+     */
     const cg_grid *grid;
     const cg_saved **run_of;
     const char **id_of; /* in that run */

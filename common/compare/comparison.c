@@ -24,14 +24,15 @@ static void pair(cg_comparison *self)
 bool cg_comparison_lost(const cg_comparison *self, size_t column)
 {
     const cg_row *row = self->before->grid.columns[column];
-    return self->partner[column] == CG_ABSENT && !self->against && (!self->chosen || self->chosen[column]) &&
-           !cg_saved_specs(self->after, row->device);
+    return self->partner[column] == CG_ABSENT && !self->against &&
+           (!self->chosen || self->chosen[column]) && !cg_saved_specs(self->after, row->device);
 }
 
 static int by_device(const void *left, const void *right)
 {
     const cg_cell *a = ((const cg_change *)left)->before, *b = ((const cg_change *)right)->before;
-    return a->column != b->column ? (a->column > b->column) - (a->column < b->column) : (a > b) - (a < b);
+    return a->column != b->column ? (a->column > b->column) - (a->column < b->column)
+                                  : (a > b) - (a < b);
 }
 
 static bool match_rows(cg_comparison *self, cg_error *error)
@@ -49,8 +50,9 @@ static bool match_rows(cg_comparison *self, cg_error *error)
         if (strcasecmp(cell->row->unit, other->row->unit) != 0 ||
             cg_row_is_rate(cell->row) != cg_row_is_rate(other->row))
             return cg_error_set(error, "%s is in %s (%s is better) in %s, but in %s (%s) in %s",
-                                cell->row->metric, cell->row->unit, cell->row->better, self->before->name,
-                                other->row->unit, other->row->better, self->after->name);
+                                cell->row->metric, cell->row->unit, cell->row->better,
+                                self->before->name, other->row->unit, other->row->better,
+                                self->after->name);
         in_order &= !self->count || self->changes[self->count - 1].before->column <= cell->column;
         self->changes[self->count++] = (cg_change){.before = cell, .after = other};
     }
@@ -70,17 +72,20 @@ bool cg_compare(cg_comparison *self, cg_error *error)
     if (!match_rows(self, error))
         return false;
     if (!self->count && self->unmatched)
-        return cg_error_set(error, "%s and %s have no metric in common", self->before->name, self->after->name);
+        return cg_error_set(error, "%s and %s have no metric in common", self->before->name,
+                            self->after->name);
     if (!self->count)
-        return cg_error_set(error,
-                            "%s and %s have no device in common; to set unlike ones against each other, "
-                            "name one for each run: --device %s --device %s",
-                            self->before->name, self->after->name, before->columns[0]->device,
-                            self->after->grid.columns[0]->device);
+        return cg_error_set(
+            error,
+            "%s and %s have no device in common; to set unlike ones against each other, "
+            "name one for each run: --device %s --device %s",
+            self->before->name, self->after->name, before->columns[0]->device,
+            self->after->grid.columns[0]->device);
 
     cg_standard standard = {self->threshold, 0};
     for (const cg_change *change = self->changes; change < self->changes + self->count; change++)
-        standard.test_count += !isnan(change->before->row->value) && !isnan(change->after->row->value);
+        standard.test_count +=
+            !isnan(change->before->row->value) && !isnan(change->after->row->value);
     for (cg_change *change = self->changes; change < self->changes + self->count; change++) {
         change->judgement = cg_verdict_of(change->before, change->after, standard);
         self->verdicts[change->judgement.verdict]++;

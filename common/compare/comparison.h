@@ -17,7 +17,7 @@ typedef struct {
     const bool *chosen, *against;
     double threshold;
 
-    size_t *partner; /* for each of the baseline's columns, a column of the other or CG_ABSENT */
+    size_t *partner;    /* for each of the baseline's columns, a column of the other or CG_ABSENT */
     cg_change *changes; /* by device, then in the baseline's order */
     size_t count, verdicts[CG_VERDICT_COUNT];
     size_t unmatched; /* rows of paired devices that only the baseline has */

@@ -40,8 +40,9 @@ static bool enrol(survey *self, size_t node)
     size_t first = self->member_count;
     for (size_t i = 0; i < grid->column_count; i++) {
         const cg_row *row = grid->columns[i];
-        size_t group = number_of(&self->group_keys, cg_path_of("%s\n%s", row->platform,
-                                                               row->device_name[0] ? row->device_name : row->device));
+        size_t group = number_of(&self->group_keys,
+                                 cg_path_of("%s\n%s", row->platform,
+                                            row->device_name[0] ? row->device_name : row->device));
         if (group == CG_ABSENT)
             return false;
         if (group == fleet->group_count)
@@ -56,7 +57,8 @@ static bool enrol(survey *self, size_t node)
             device->failing = (cg_finding){CG_FAILING, node, row, 1, NAN};
         if (isnan(row->value))
             continue;
-        size_t set = number_of(&self->set_keys, cg_path_of("%zu %g %s\n%s", device->group, row->x, row->metric, row->unit));
+        size_t set = number_of(&self->set_keys, cg_path_of("%zu %g %s\n%s", device->group, row->x,
+                                                           row->metric, row->unit));
         if (set == CG_ABSENT)
             return false;
         self->figures[self->figure_count++] = (figure){set, first + cell->column, row};
@@ -91,7 +93,8 @@ static void judge_set(survey *self, const figure *set, size_t count, double thre
             continue;
         member *device = &self->members[set[i].device];
         cg_finding *slow = &device->slow;
-        if (!slow->count++ || loss > -log(cg_row_advantage(slow->row, &(cg_row){.value = slow->median})))
+        if (!slow->count++ ||
+            loss > -log(cg_row_advantage(slow->row, &(cg_row){.value = slow->median})))
             *slow = (cg_finding){CG_SLOW, device->node, row, slow->count, usual.value};
     }
 }
@@ -154,12 +157,14 @@ static void list_findings(survey *self, size_t *counts)
         const cg_saved *run = &self->runs[node];
         size_t end = count_groups(self, node, first, counts);
         bool whole = first < end && !cg_saved_is_cut_short(run);
-        add(fleet, (cg_finding){first < end ? CG_CUT_SHORT : CG_UNREADABLE, node, NULL, !whole, NAN});
+        add(fleet,
+            (cg_finding){first < end ? CG_CUT_SHORT : CG_UNREADABLE, node, NULL, !whole, NAN});
         for (size_t g = 0; g < fleet->group_count && whole; g++) {
             const cg_group *group = &fleet->groups[g];
             if (group->node_count >= CG_FEWEST_ALIKE && counts[g] < group->usual_count &&
                 (counts[g] || 10 * group->node_count >= 9 * self->run_count)) {
-                add(fleet, (cg_finding){CG_MISSING, node, group->example, group->usual_count - counts[g], NAN});
+                add(fleet, (cg_finding){CG_MISSING, node, group->example,
+                                        group->usual_count - counts[g], NAN});
                 break;
             }
         }
@@ -179,10 +184,15 @@ bool cg_fleet_survey(cg_fleet *fleet, const cg_saved *runs, size_t run_count, do
     }
     *fleet = (cg_fleet){.groups = calloc(devices, sizeof(cg_group)),
                         .findings = calloc(2 * devices + run_count, sizeof(cg_finding))};
-    survey self = {fleet, runs, run_count, calloc(devices, sizeof(member)), calloc(cells, sizeof(figure)),
+    survey self = {fleet,
+                   runs,
+                   run_count,
+                   calloc(devices, sizeof(member)),
+                   calloc(cells, sizeof(figure)),
                    .scratch = calloc(devices, sizeof(double))};
     size_t *counts = calloc(2 * devices, sizeof *counts);
-    bool done = fleet->groups && fleet->findings && self.members && self.figures && self.scratch && counts;
+    bool done =
+        fleet->groups && fleet->findings && self.members && self.figures && self.scratch && counts;
     for (size_t node = 0; node < run_count && done; node++)
         done = enrol(&self, node);
     if (done) {

@@ -16,7 +16,8 @@ typedef struct {
 
 static bool same_uuid(const stray *a, const stray *b)
 {
-    return a->specs && b->specs && a->specs->uuid[0] && strcasecmp(a->specs->uuid, b->specs->uuid) == 0;
+    return a->specs && b->specs && a->specs->uuid[0] &&
+           strcasecmp(a->specs->uuid, b->specs->uuid) == 0;
 }
 
 /* "AMD EPYC" under PoCL 3 and PoCL 7, whose prefixes differ. */
@@ -32,7 +33,8 @@ static cg_label model_of(const stray *device)
     char words[CG_NAME_SIZE], *rest = NULL;
     cg_label model = {""};
     cg_text_slug(words, sizeof words, cg_quirk_without_prefix(device->row->device_name));
-    for (char *word = strtok_r(words, "-", &rest); word && !model.text[0]; word = strtok_r(NULL, "-", &rest))
+    for (char *word = strtok_r(words, "-", &rest); word && !model.text[0];
+         word = strtok_r(NULL, "-", &rest))
         if (strpbrk(word, "0123456789"))
             cg_format(model.text, sizeof model.text, "%s", word);
     return model;
@@ -42,7 +44,8 @@ static cg_label model_of(const stray *device)
  * and otherwise by the model's number. */
 static bool renamed(const stray *a, const stray *b)
 {
-    if (strcmp(a->row->driver, b->row->driver) == 0 || strcmp(a->row->device_type, b->row->device_type) != 0)
+    if (strcmp(a->row->driver, b->row->driver) == 0 ||
+        strcmp(a->row->device_type, b->row->device_type) != 0)
         return false;
     if (a->specs && b->specs && a->specs->global_bytes > 0 && b->specs->global_bytes > 0 &&
         strcmp(a->row->device_type, "cpu") != 0)
@@ -58,7 +61,8 @@ static bool fits(likeness alike, const stray *a, const stray *b)
     return a->row && b->row && strcasecmp(a->row->platform, b->row->platform) == 0 && alike(a, b);
 }
 
-static void pair_strays(stray *before, size_t before_count, stray *after, size_t after_count, size_t *partner)
+static void pair_strays(stray *before, size_t before_count, stray *after, size_t after_count,
+                        size_t *partner)
 {
     static const likeness tests[] = {same_uuid, same_product, renamed};
     for (size_t t = 0; t < CG_COUNT(tests); t++)

@@ -67,7 +67,8 @@ static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, c
 {
     cg_steadiness one = cg_steadiness_of(before->row), other = cg_steadiness_of(after->row);
     double usual = fmax(one.spread, other.spread);
-    double threshold = isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
+    double threshold =
+        isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
     scatter a = scatter_of(before), b = scatter_of(after);
     size_t degrees = USUAL_WEIGHT + a.count + b.count - 2;
     double variance = (USUAL_WEIGHT * usual * usual + a.squares + b.squares) / (double)degrees;
@@ -78,7 +79,8 @@ static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, c
 
     double gain = log(cg_row_advantage(after->row, before->row));
     cg_judgement judgement = {CG_CANNOT_TELL, after->row->value / before->row->value - 1};
-    bool certain = 2 * cg_student_tail(fabs(gain) / error, degrees) * (double)standard.test_count < RISK;
+    bool certain =
+        2 * cg_student_tail(fabs(gain) / error, degrees) * (double)standard.test_count < RISK;
     if (certain && fabs(judgement.change) >= threshold)
         judgement.verdict = gain > 0 ? CG_BETTER : CG_WORSE;
     else if (cg_student_tail((log1p(threshold) - fabs(gain)) / error, degrees) < RISK)

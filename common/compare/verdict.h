@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     cg_verdict verdict;
-    double change;      /* after / before - 1; NAN unless both have values */
+    double change; /* after / before - 1; NAN unless both have values */
 } cg_judgement;
 
 cg_judgement cg_verdict_of(const cg_cell *before, const cg_cell *after, cg_standard standard);

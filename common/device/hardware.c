@@ -3,10 +3,12 @@
 #include <string.h>
 
 const cg_maker cg_gpu_makers[CG_MAKER_COUNT] = {
-    {"NVIDIA", "0x10de", "NVIDIA", "nvidia[0-9]*", "libnvidia-opencl.so.1", "nvidia", "nvidia-smi", "nvidia-opencl-icd",
-     NULL},
-    {"AMD", "0x1002", "Advanced Micro", "kfd", "libamdocl64.so", "amdocl", "sudo modprobe amdgpu && rocminfo", "mesa-opencl-icd", "radeonsi"},
-    {"Intel", "0x8086", "Intel", NULL, "libigdrcl.so", "igdrcl", "sudo modprobe i915 && ls -l /dev/dri", "intel-opencl-icd", "iris"},
+    {"NVIDIA", "0x10de", "NVIDIA", "nvidia[0-9]*", "libnvidia-opencl.so.1", "nvidia", "nvidia-smi",
+     "nvidia-opencl-icd", NULL},
+    {"AMD", "0x1002", "Advanced Micro", "kfd", "libamdocl64.so", "amdocl",
+     "sudo modprobe amdgpu && rocminfo", "mesa-opencl-icd", "radeonsi"},
+    {"Intel", "0x8086", "Intel", NULL, "libigdrcl.so", "igdrcl",
+     "sudo modprobe i915 && ls -l /dev/dri", "intel-opencl-icd", "iris"},
 };
 
 typedef struct {

@@ -31,7 +31,8 @@ const char *cg_quirk_without_prefix(const char *name)
 
 const char *cg_quirk_product_name(const cg_device *device)
 {
-    return is_pocl(device) && cg_device_is_cpu(device) ? cg_quirk_without_prefix(device->name) : device->name;
+    return is_pocl(device) && cg_device_is_cpu(device) ? cg_quirk_without_prefix(device->name)
+                                                       : device->name;
 }
 
 bool cg_quirk_unlisted_fp16(const cg_device *device)

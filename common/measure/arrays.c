@@ -84,7 +84,8 @@ void cg_use_mappable_memory(cg_trial *trial)
     if (cg_device_is_cpu(trial->device))
         return;
     /* Such buffers are pinned, which takes longer than the measurement if they are large. */
-    uint64_t bytes = cg_min(trial->span, trial->device->shares_host_memory ? UINT64_MAX : 64 * CG_MIB);
+    uint64_t bytes =
+        cg_min(trial->span, trial->device->shares_host_memory ? UINT64_MAX : 64 * CG_MIB);
     trial->usage.mappable = true;
     use_span(trial, cg_max(bytes, CG_TILE_BYTES), bytes, 0);
 }

@@ -74,7 +74,8 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
     unsigned group = group_within(shape->group, trial->device->max_group);
     group = group_within(group, trial->device->max_group_x);
     /* Without -cl-std, drivers differ in the language that they pick. */
-    const char *language = strstr(trial->device->c_version, "C 1.1") ? "-cl-std=CL1.1 " : "-cl-std=CL1.2 ";
+    const char *language =
+        strstr(trial->device->c_version, "C 1.1") ? "-cl-std=CL1.1 " : "-cl-std=CL1.2 ";
     if (strstr(options, "-cl-std"))
         language = "";
     cl_kernel kernel = NULL;
@@ -82,8 +83,8 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
         char all[512];
         size_t limit = 0;
         shape->group = group;
-        cg_format(all, sizeof all, "%s-DWIDTH=%u -DCHAINS=%u -DSTEPS=%u -DGROUP=%u",
-                  language, shape->width, shape->chains, shape->steps, group);
+        cg_format(all, sizeof all, "%s-DWIDTH=%u -DCHAINS=%u -DSTEPS=%u -DGROUP=%u", language,
+                  shape->width, shape->chains, shape->steps, group);
         if (shape->kind)
             cg_append(all, sizeof all, " -DKIND_%s", shape->kind);
         cg_append(all, sizeof all, " %s", options);

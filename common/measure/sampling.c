@@ -113,7 +113,7 @@ static void prove_fast_samples(cg_trial *trial, const cg_experiment *experiment,
 
 /* Whether twice the work takes about twice the time. */
 static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
-                           const series *taken)
+                   const series *taken)
 {
     enum { PAIRS = 9 };
     const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */

@@ -7,7 +7,20 @@
 #include <string.h>
 #include <strings.h>
 
-enum { VERSION, BACKEND, PLATFORM, DEVICE, DRIVER, TEST, METRIC, UNIT, STATUS, VALUE, REASON, COUNT };
+enum {
+    VERSION,
+    BACKEND,
+    PLATFORM,
+    DEVICE,
+    DRIVER,
+    TEST,
+    METRIC,
+    UNIT,
+    STATUS,
+    VALUE,
+    REASON,
+    COUNT
+};
 
 /* Left out are its mixed-precision test, which converts at every step; its round trip, which
  * includes a kernel that reads memory; and its mappings, which are timed without the data. */
@@ -107,21 +120,36 @@ static void take_row(cg_sheet *sheet, char *const *fields, void *context)
         cg_sheet_fail(sheet, "it is in clpeak's format '%s', and clgauge reads only its format 2",
                       fields[VERSION]);
     size_t i = 0;
-    while (i < CG_COUNT(same) && (strcasecmp(fields[TEST], same[i].test) != 0 ||
-                                  (same[i].reading && strcasecmp(fields[METRIC], same[i].reading) != 0)))
+    while (i < CG_COUNT(same) &&
+           (strcasecmp(fields[TEST], same[i].test) != 0 ||
+            (same[i].reading && strcasecmp(fields[METRIC], same[i].reading) != 0)))
         i++;
     if (i == CG_COUNT(same) || strcasecmp(fields[BACKEND], "OpenCL") != 0)
         return;
     cg_label id = id_of(fields), variant;
     cg_format(variant.text, sizeof variant.text, "clpeak %s", fields[METRIC]);
-    cg_row row = {.format = CG_FORMAT, .device = id.text, .device_type = "other",
-                  .device_name = fields[DEVICE], .platform = fields[PLATFORM], .driver = fields[DRIVER],
-                  .metric = same[i].metric, .x = NAN, .x_unit = "", .value = NAN, .unit = same[i].unit,
-                  .better = strcmp(same[i].unit, "us") == 0 ? "lower" : "higher", .low = NAN, .high = NAN,
-                  .samples = NAN, .timer = "", .variant = variant.text,
-                  .status = status_of(sheet, fields[STATUS]), .note = fields[REASON]};
+    cg_row row = {.format = CG_FORMAT,
+                  .device = id.text,
+                  .device_type = "other",
+                  .device_name = fields[DEVICE],
+                  .platform = fields[PLATFORM],
+                  .driver = fields[DRIVER],
+                  .metric = same[i].metric,
+                  .x = NAN,
+                  .x_unit = "",
+                  .value = NAN,
+                  .unit = same[i].unit,
+                  .better = strcmp(same[i].unit, "us") == 0 ? "lower" : "higher",
+                  .low = NAN,
+                  .high = NAN,
+                  .samples = NAN,
+                  .timer = "",
+                  .variant = variant.text,
+                  .status = status_of(sheet, fields[STATUS]),
+                  .note = fields[REASON]};
     if (row.status == CG_OK)
-        row.value = cg_sheet_number(sheet, "value", fields[VALUE]) * unit_factor(sheet, fields[UNIT], row.unit);
+        row.value = cg_sheet_number(sheet, "value", fields[VALUE]) *
+                    unit_factor(sheet, fields[UNIT], row.unit);
     if (row.status == CG_OK && !(row.value > 1e-100 && row.value < 1e100)) {
         row.status = CG_FAILED;
         row.value = NAN;
@@ -132,7 +160,9 @@ static void take_row(cg_sheet *sheet, char *const *fields, void *context)
 }
 
 const cg_layout cg_clpeak_layout = {
-    "format_version", COUNT,
-    {"format_version", "backend", "platform", "device", "driver", "test", "metric", "unit", "status", "value", "reason"},
+    "format_version",
+    COUNT,
+    {"format_version", "backend", "platform", "device", "driver", "test", "metric", "unit",
+     "status", "value", "reason"},
     {true, true, true, true, true, true, true, true, true, true, false},
     take_row};

@@ -42,8 +42,9 @@ const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column)
 static size_t place(cg_grid *grid, const cg_row *row)
 {
     line_key name;
-    const size_t key[] = {cg_intern_add(&grid->line_keys, &name, key_of_line(&name, row), NULL),
-                          cg_intern_add(&grid->column_keys, row->device, strlen(row->device), NULL)};
+    const size_t key[] = {
+        cg_intern_add(&grid->line_keys, &name, key_of_line(&name, row), NULL),
+        cg_intern_add(&grid->column_keys, row->device, strlen(row->device), NULL)};
     size_t cell = cg_intern_add(&grid->cell_keys, key, sizeof key, NULL);
     if (key[0] == CG_ABSENT || key[1] == CG_ABSENT || cell == CG_ABSENT)
         return CG_ABSENT;
@@ -141,10 +142,12 @@ bool cg_grid_has_one_unit_per_line(const cg_grid *grid, const char *where, cg_er
 {
     for (size_t i = 0; i < grid->cell_count; i++)
         for (size_t k = 0; k < grid->cells[i].count; k++) {
-            const cg_row *row = grid->cells[i].repeats[k], *first = grid->lines[grid->cells[i].line];
+            const cg_row *row = grid->cells[i].repeats[k],
+                         *first = grid->lines[grid->cells[i].line];
             if (row->better != first->better || strcasecmp(row->unit, first->unit) != 0)
-                return cg_error_set(error, "%s: %s is in %s (%s is better), but also in %s (%s)", where,
-                                    row->metric, first->unit, first->better, row->unit, row->better);
+                return cg_error_set(error, "%s: %s is in %s (%s is better), but also in %s (%s)",
+                                    where, row->metric, first->unit, first->better, row->unit,
+                                    row->better);
         }
     return true;
 }

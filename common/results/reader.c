@@ -68,7 +68,8 @@ static void take_row(cg_sheet *sheet, char *const *fields, void *context)
 
 bool cg_read_results(const char *path, cg_rows *rows, cg_error *error)
 {
-    cg_layout layouts[] = {cg_clpeak_layout, {.mark = "metric", CG_COLUMN_COUNT, .visit = take_row}};
+    cg_layout layouts[] = {cg_clpeak_layout,
+                           {.mark = "metric", CG_COLUMN_COUNT, .visit = take_row}};
     for (size_t i = 0; i < CG_COLUMN_COUNT; i++) {
         layouts[1].names[i] = cg_columns[i].name;
         layouts[1].required[i] = cg_columns[i].required;

@@ -3,28 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COLUMN(name, kind, required, is_key) \
-    {#name, offsetof(cg_row, name), CG_COLUMN_##kind, required, is_key}
+#define COLUMN(name, kind, required, is_key)                              \
+    {                                                                     \
+#name, offsetof(cg_row, name), CG_COLUMN_##kind, required, is_key \
+    }
 
 const cg_column cg_columns[CG_COLUMN_COUNT] = {
-    COLUMN(format, NUMBER, true, false),
-    COLUMN(device, TEXT, true, true),
-    COLUMN(device_type, TEXT, false, true),
-    COLUMN(device_name, TEXT, false, false),
-    COLUMN(platform, TEXT, false, false),
-    COLUMN(driver, TEXT, false, false),
-    COLUMN(metric, TEXT, true, true),
-    COLUMN(x, NUMBER, true, false),
-    COLUMN(x_unit, TEXT, false, true),
-    COLUMN(value, NUMBER, true, false),
-    COLUMN(unit, TEXT, true, false),
-    COLUMN(better, TEXT, true, true),
-    COLUMN(low, NUMBER, false, false),
-    COLUMN(high, NUMBER, false, false),
-    COLUMN(samples, NUMBER, false, false),
-    COLUMN(timer, TEXT, false, true),
-    COLUMN(variant, TEXT, false, false),
-    COLUMN(status, STATUS, true, false),
+    COLUMN(format, NUMBER, true, false),    COLUMN(device, TEXT, true, true),
+    COLUMN(device_type, TEXT, false, true), COLUMN(device_name, TEXT, false, false),
+    COLUMN(platform, TEXT, false, false),   COLUMN(driver, TEXT, false, false),
+    COLUMN(metric, TEXT, true, true),       COLUMN(x, NUMBER, true, false),
+    COLUMN(x_unit, TEXT, false, true),      COLUMN(value, NUMBER, true, false),
+    COLUMN(unit, TEXT, true, false),        COLUMN(better, TEXT, true, true),
+    COLUMN(low, NUMBER, false, false),      COLUMN(high, NUMBER, false, false),
+    COLUMN(samples, NUMBER, false, false),  COLUMN(timer, TEXT, false, true),
+    COLUMN(variant, TEXT, false, false),    COLUMN(status, STATUS, true, false),
     COLUMN(note, TEXT, false, false),
 };
 

@@ -22,14 +22,19 @@ static void take_fact(cg_sheet *sheet, char *const *fields, void *context)
     if (run->fact_count == CG_MOST_FACTS)
         cg_sheet_fail(sheet, "there are more than %d rows", CG_MOST_FACTS);
     else
-        run->facts[run->fact_count++] = (cg_fact){kept(sheet, run, fields[0]), kept(sheet, run, fields[1])};
+        run->facts[run->fact_count++] =
+            (cg_fact){kept(sheet, run, fields[0]), kept(sheet, run, fields[1])};
 }
 
 static void take_specs(cg_sheet *sheet, char *const *fields, void *context);
 
 static const cg_layout facts_layout = {"key", 2, {"key", "value"}, {true, true}, take_fact};
 static const cg_layout specs_layout = {
-    "id", 6, {"id", "uuid", "compute_units", "clock_mhz", "global_bytes", "nvidia_capability"}, {true}, take_specs};
+    "id",
+    6,
+    {"id", "uuid", "compute_units", "clock_mhz", "global_bytes", "nvidia_capability"},
+    {true},
+    take_specs};
 
 static void take_specs(cg_sheet *sheet, char *const *fields, void *context)
 {
@@ -40,12 +45,16 @@ static void take_specs(cg_sheet *sheet, char *const *fields, void *context)
     if (run->specs_count == CG_MOST_SPECS)
         cg_sheet_fail(sheet, "there are more than %d devices", CG_MOST_SPECS);
     else
-        run->specs[run->specs_count++] = (cg_specs){kept(sheet, run, fields[0]), kept(sheet, run, fields[1]),
-                                                    numbers[0], numbers[1], numbers[2], numbers[3]};
+        run->specs[run->specs_count++] = (cg_specs){kept(sheet, run, fields[0]),
+                                                    kept(sheet, run, fields[1]),
+                                                    numbers[0],
+                                                    numbers[1],
+                                                    numbers[2],
+                                                    numbers[3]};
 }
 
-static bool read_beside(cg_saved *run, const char *folder, const char *name, const cg_layout *layout,
-                        cg_error *error)
+static bool read_beside(cg_saved *run, const char *folder, const char *name,
+                        const cg_layout *layout, cg_error *error)
 {
     cg_path path = cg_path_of("%s/%s", folder, name);
     return !cg_os_exists(path.text) || cg_sheet_read(path.text, layout, 1, run, error);
@@ -68,9 +77,12 @@ bool cg_saved_load(cg_saved *run, const char *given, cg_error *error)
     *run = (cg_saved){.name = given, .folder = "."};
     cg_path references = cg_os_shared_path("reference");
     bool is_reference = !cg_os_exists(given);
-    cg_path path = is_reference ? cg_path_of("%s/%s", references.text, given) : cg_path_of("%s", given);
+    cg_path path =
+        is_reference ? cg_path_of("%s/%s", references.text, given) : cg_path_of("%s", given);
     if (is_reference && (!given[0] || strchr(given, '/') || !cg_os_is_folder(path.text))) {
-        cg_error_set(error, "there is no run '%s'; give a run's folder, a results file or a reference run:", given);
+        cg_error_set(
+            error,
+            "there is no run '%s'; give a run's folder, a results file or a reference run:", given);
         cg_os_each_file(references.text, "*", name_reference, error);
         return false;
     }
@@ -78,7 +90,8 @@ bool cg_saved_load(cg_saved *run, const char *given, cg_error *error)
         path = cg_path_of("%s/results.csv", path.text);
     cg_path folder = cg_path_parent(path.text), name;
     bool in_folder = strcmp(last_part(path.text), "results.csv") == 0;
-    cg_text_clean(name.text, CG_FIELD_SIZE, last_part(in_folder ? cg_os_resolve(folder.text).text : path.text));
+    cg_text_clean(name.text, CG_FIELD_SIZE,
+                  last_part(in_folder ? cg_os_resolve(folder.text).text : path.text));
     const char *kept_name = cg_rows_text(&run->rows, name.text);
     const char *kept_folder = cg_rows_text(&run->rows, is_reference ? "." : folder.text);
     if (!kept_name || !kept_folder)

@@ -48,7 +48,8 @@ void cg_sheet_fail(cg_sheet *sheet, const char *format, ...)
     va_start(args, format);
     vsnprintf(cause.text, sizeof cause.text, format, args);
     va_end(args);
-    sheet->failed = !cg_error_set(sheet->error, "%s:%zu: %s", sheet->path, sheet->row_line, cause.text);
+    sheet->failed =
+        !cg_error_set(sheet->error, "%s:%zu: %s", sheet->path, sheet->row_line, cause.text);
 }
 
 /* "1,234" may be a thousand or a little over one. "0,234", "1,23" and "1234,567" cannot. */
@@ -82,8 +83,10 @@ double cg_sheet_number(cg_sheet *sheet, const char *column, const char *field)
         number = strtod(plain.text, &end);
     }
     if (!isfinite(number) || *end) {
-        cg_sheet_fail(sheet, "%s is '%s', which is not a plain number without a unit or a separator "
-                      "of thousands", column, field);
+        cg_sheet_fail(sheet,
+                      "%s is '%s', which is not a plain number without a unit or a separator "
+                      "of thousands",
+                      column, field);
         return NAN;
     }
     if (field[at])
@@ -221,7 +224,8 @@ static void explain_no_header(cg_sheet *sheet, size_t bytes)
     if (!bytes)
         cg_sheet_fail(sheet, "the file is empty");
     else if (strlen(sheet->chunk) < bytes)
-        cg_sheet_fail(sheet, "it is UTF-16, a workbook or some other binary file; save it as CSV UTF-8");
+        cg_sheet_fail(sheet,
+                      "it is UTF-16, a workbook or some other binary file; save it as CSV UTF-8");
     else
         cg_sheet_fail(sheet, "no header with a column '%s' between commas, semicolons or tabs",
                       sheet->layouts[sheet->layout_count - 1].mark);
@@ -241,7 +245,8 @@ static void parse(cg_sheet *sheet, FILE *file, const char *start, size_t bytes)
     csv_set_blk_size(&parser, CHUNK);
     for (; bytes && !sheet->failed; bytes = fread(sheet->chunk, 1, CHUNK, file)) {
         if (csv_parse(&parser, start, bytes, take_field, end_row, sheet) != bytes)
-            cg_sheet_fail(sheet, "a quote is out of place; inside a quoted field it must be doubled");
+            cg_sheet_fail(sheet,
+                          "a quote is out of place; inside a quoted field it must be doubled");
         if ((sheet->row_bytes += bytes) > LONGEST_ROW)
             cg_sheet_fail(sheet, "a field does not end; a quote may be missing");
         start = sheet->chunk;
@@ -251,10 +256,11 @@ static void parse(cg_sheet *sheet, FILE *file, const char *start, size_t bytes)
     csv_free(&parser);
     if (sheet->decimals.mark && !sheet->decimals.proven) {
         sheet->row_line = sheet->decimals.line;
-        cg_sheet_fail(sheet,
-                      "'%s' may have a decimal mark or a separator of thousands, and no other number "
-                      "tells which; save it with commas between fields and a decimal point",
-                      sheet->decimals.text.text);
+        cg_sheet_fail(
+            sheet,
+            "'%s' may have a decimal mark or a separator of thousands, and no other number "
+            "tells which; save it with commas between fields and a decimal point",
+            sheet->decimals.text.text);
     }
 }
 
@@ -265,8 +271,13 @@ bool cg_sheet_read(const char *path, const cg_layout *layouts, size_t layout_cou
     cg_sheet *sheet = file ? calloc(1, sizeof *sheet) : NULL;
     bool whole = sheet != NULL;
     if (sheet) {
-        *sheet = (cg_sheet){.path = path, .layouts = layouts, .layout_count = layout_count,
-                            .context = context, .error = error, .line = 1, .row_line = 1};
+        *sheet = (cg_sheet){.path = path,
+                            .layouts = layouts,
+                            .layout_count = layout_count,
+                            .context = context,
+                            .error = error,
+                            .line = 1,
+                            .row_line = 1};
         size_t bytes = fread(sheet->chunk, 1, CHUNK, file);
         const char *header = find_header(sheet);
         if (header)

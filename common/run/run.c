@@ -95,8 +95,8 @@ static int choose_devices(run *self)
         names[i] = (cg_names){device->id, device->type, device->name, device->platform.name};
     }
     for (size_t i = 0; i < self->devices.count && inventory->count; i++)
-        if (!cg_identity_select(names, inventory->count, self->devices.items[i],
-                                campaign->chosen, &error))
+        if (!cg_identity_select(names, inventory->count, self->devices.items[i], campaign->chosen,
+                                &error))
             return complain(CG_EXIT_USAGE, &error);
     bool usable = false;
     for (size_t i = 0; i < inventory->count; i++) {

@@ -71,9 +71,9 @@ static void write_points(FILE *out, const chart *self, size_t column)
         const cg_cell *cell = cg_grid_cell(self->grid, self->lines[i], column);
         const cg_row *row = cell ? cell->row : NULL;
         if (row)
-            fprintf(out, "%zu %.10g %g %g %g %s\n", column + 1, self->is_sweep ? row->x : (double)i + 1,
-                    row->value, fmin(row->low, row->value), fmax(row->high, row->value),
-                    cg_label_result(row).text);
+            fprintf(out, "%zu %.10g %g %g %g %s\n", column + 1,
+                    self->is_sweep ? row->x : (double)i + 1, row->value, fmin(row->low, row->value),
+                    fmax(row->high, row->value), cg_label_result(row).text);
     }
 }
 
@@ -89,7 +89,8 @@ static bool write_data(const chart *self, const char *path)
     write_text(out, "unit", 0, first->unit);
     write_text(out, "better", 0, first->better);
     write_text(out, "x_unit", 0, first->x_unit);
-    fprintf(out, "lowest = %e\nhighest = %e\narray device[%zu]\n", self->lowest, self->highest, grid->column_count);
+    fprintf(out, "lowest = %e\nhighest = %e\narray device[%zu]\n", self->lowest, self->highest,
+            grid->column_count);
     for (size_t i = 0; i < grid->column_count; i++)
         write_text(out, "device", i + 1, grid->columns[i]->device);
     if (self->is_sweep)
@@ -115,16 +116,23 @@ static cg_path as_file(const char *path)
     return cg_path_of("%s%s", path[0] == '/' ? "" : "./", path);
 }
 
-static cg_drawn run_gnuplot(const chart *self, const cg_drawing *drawing, const char *path, cg_error *error)
+static cg_drawn run_gnuplot(const chart *self, const cg_drawing *drawing, const char *path,
+                            cg_error *error)
 {
     cg_path scripts = as_file(drawing->scripts), main = cg_path_of("%s/draw.gp", scripts.text);
-    const char *argv[] = {"gnuplot", "-d", "-c", main.text, scripts.text, self->is_sweep ? "sweep" : "bars",
-                          path, drawing->formats, NULL};
+    const char *argv[] = {"gnuplot",    "-d",
+                          "-c",         main.text,
+                          scripts.text, self->is_sweep ? "sweep" : "bars",
+                          path,         drawing->formats,
+                          NULL};
     cg_process gnuplot;
     if (!cg_os_spawn(&gnuplot, argv, (const char *const[]){"LC_ALL=C.UTF-8", NULL})) {
         bool missing = errno == ENOENT;
-        cg_error_set(error, missing ? "plots need gnuplot; 'make setup' or your package manager installs it"
-                                    : "cannot start gnuplot: %s", strerror(errno));
+        cg_error_set(error,
+                     missing
+                         ? "plots need gnuplot; 'make setup' or your package manager installs it"
+                         : "cannot start gnuplot: %s",
+                     strerror(errno));
         return missing ? CG_NO_GNUPLOT : CG_NOT_DRAWN;
     }
     cg_label ending;
@@ -154,7 +162,8 @@ static cg_path path_of(const chart *self, const char *folder, cg_intern *names)
 cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error *error)
 {
     if (grid->column_count > CG_CHART_MOST_DEVICES || grid->line_count > CG_CHART_MOST_LINES) {
-        cg_error_set(error, "plots take at most %d devices with %d figures each; choose with --device",
+        cg_error_set(error,
+                     "plots take at most %d devices with %d figures each; choose with --device",
                      CG_CHART_MOST_DEVICES, CG_CHART_MOST_LINES);
         return CG_NOT_DRAWN;
     }
@@ -165,7 +174,8 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
     for (size_t line = 0; line < grid->line_count && result == CG_DRAWN; line++) {
         if (taken[line] || !gather(&self, grid, line, taken))
             continue;
-        cg_path path = path_of(&self, drawing->folder, &names), data = cg_path_of("%s.gp", path.text);
+        cg_path path = path_of(&self, drawing->folder, &names),
+                data = cg_path_of("%s.gp", path.text);
         result = CG_NOT_DRAWN;
         if (write_data(&self, data.text))
             result = run_gnuplot(&self, drawing, path.text, error);

@@ -56,7 +56,8 @@ static void fill_line(cg_table *table, const cg_grid *grid, size_t line)
     }
     char verdict[CG_FIELD_SIZE + 64] = "";
     if (lead.clear)
-        cg_format(verdict, sizeof verdict, "%s %s", cg_label_ratio(lead.advantage).text, lead.best->device);
+        cg_format(verdict, sizeof verdict, "%s %s", cg_label_ratio(lead.advantage).text,
+                  lead.best->device);
     if (grid->column_count > 1)
         cg_table_cell(table, CG_FAINT, lead.next && !lead.clear ? "about equal" : verdict);
     cg_table_end_row(table);

@@ -34,7 +34,8 @@ void cg_print_text(FILE *out, cg_style style, const char *text)
 
 void cg_print_item(FILE *out, cg_style style, const char *format, ...)
 {
-    static const char *const before[] = {"", "- ", "<li>"}, *const after[] = {"\n", "\n", "</li>\n"};
+    static const char *const before[] = {"", "- ", "<li>"}, *const after[] = {"\n", "\n",
+                                                                              "</li>\n"};
     char text[4096];
     va_list args;
     va_start(args, format);
@@ -88,7 +89,8 @@ static void html_cell(cg_table *table, int look, const char *text)
 
 void cg_table_cell(cg_table *table, int look, const char *text)
 {
-    static void (*const printers[])(cg_table *, int, const char *) = {plain_cell, markdown_cell, html_cell};
+    static void (*const printers[])(cg_table *, int, const char *) = {plain_cell, markdown_cell,
+                                                                      html_cell};
     printers[table->style](table, look, text);
     table->column++;
 }
@@ -99,7 +101,10 @@ void cg_table_end_row(cg_table *table)
     if (!table->measuring)
         fputs(endings[table->style], table->out);
     for (size_t i = 0; table->style == CG_MARKDOWN && !table->row && i <= table->column; i++)
-        fputs(i == table->column ? "|\n" : table->right[i % ALIGNED_COLUMNS] ? "|--:" : "|---", table->out);
+        fputs(i == table->column                  ? "|\n"
+              : table->right[i % ALIGNED_COLUMNS] ? "|--:"
+                                                  : "|---",
+              table->out);
     table->row++;
     table->column = table->owed_spaces = 0;
 }
@@ -115,7 +120,9 @@ void cg_table_print(FILE *out, cg_style style, void (*fill)(cg_table *table, con
                     const void *context)
 {
     const char *refusal = getenv("NO_COLOR");
-    cg_table table = {.out = out, .style = style, .measuring = style == CG_PLAIN,
+    cg_table table = {.out = out,
+                      .style = style,
+                      .measuring = style == CG_PLAIN,
                       .coloured = cg_os_is_terminal(out) && !(refusal && *refusal)};
     if (table.measuring)
         fill(&table, context);
