@@ -27,7 +27,8 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 all: $(BINARIES) $(SHARED) ## build the programs into build/bin
 
 setup: ## install the packages that are missing
-	@scripts/setup
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' \
+		scripts/setup $(filter test lint,$(MAKECMDGOALS))
 
 bench: all ## measure every device, plot and report; ARGS='--quick --device gpu' passes options on
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/bench $(ARGS)

@@ -5,6 +5,8 @@
 
 static const uint32_t FILL_WORD = 0x5ca1ab1e;
 
+static const char BLOCKING[] = "blocking";
+
 typedef enum { COPY, MAP } method;
 
 typedef struct {
@@ -36,6 +38,11 @@ static void prepare_route(cg_trial *trial)
         self->device_in = cg_device_input(trial, CG_A);
         self->host_out = cg_host_output(trial, way->kind);
     }
+    /* A driver can skip a hand-over to its own thread if the call itself waits. */
+    if (way->method == COPY && way->to_device != way->to_host)
+        cg_offer(trial, (cg_shape){.kind = BLOCKING});
+    if (!trial->x)
+        cg_offer(trial, (cg_shape){0});
     if (way->method == MAP && trial->device->shares_host_memory)
         trial->remark =
             "the device shares the host's memory, so this is mostly the host's own copy";
@@ -61,14 +68,15 @@ static void move_by_copy(cg_trial *trial, cg_part part)
 {
     const route *way = trial->detail;
     const state *self = trial->state;
+    cl_bool blocking = trial->shape.kind == BLOCKING;
     if (way->to_device)
         CG_ENQUEUE(trial, clEnqueueWriteBuffer,
                    way->to_host ? cg_second_queue(trial) : trial->queue,
-                   self->device_out->pieces[part.piece], CL_FALSE, part.offset, part.bytes,
+                   self->device_out->pieces[part.piece], blocking, part.offset, part.bytes,
                    self->host_in + part.at);
     if (way->to_host)
         CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, self->device_in->pieces[part.piece],
-                   CL_FALSE, part.offset, part.bytes, self->host_out + part.at);
+                   blocking, part.offset, part.bytes, self->host_out + part.at);
 }
 
 static double launch_route(cg_trial *trial, uint64_t bytes)

@@ -61,9 +61,16 @@ half2 packed_mad(half2 x, half2 a, half2 b)
 #else
 #define NEGATE(x) MAD(x, minus_two, x)
 #endif
-#define SET_UP                                                                      \
-    const vector plus_one = (TYPE)one, minus_one = (TYPE)-one, zero = (TYPE)(one - 1), \
-                 minus_two = (TYPE)(-2 * one)
+/* NVIDIA's compiler keeps half of the fp16 units idle if it sees that an operand's lanes are equal. */
+#if defined NO_HALF_BUILTINS && WIDTH > 1
+#define CONSTANT(n) CONVERT(TYPE, (n) + (one >> 1) * AS(int, LOAD(seeds + item % PERIOD)))
+#else
+#define CONSTANT(n) (TYPE)(n)
+#endif
+
+#define SET_UP                                                                             \
+    const vector plus_one = CONSTANT(one), minus_one = CONSTANT(-one), zero = CONSTANT(one - 1), \
+                 minus_two = CONSTANT(-2 * one)
 #define ROUND                                            \
     EACH_STEP(STEPS - 1) EACH_CHAIN x[chain] = NEGATE(x[chain]); \
     EACH_CHAIN x[chain] = MAD(x[chain], minus_one, plus_one)

@@ -81,7 +81,7 @@ static double launch_seconds(const cg_trial *trial, const cg_experiment *experim
 {
     double seconds = cg_device_is_cpu(trial->device) ? 0.005 : 0.0025;
     seconds = fmax(seconds, experiment->launch_s);
-    return fmin(0.04, fmax(seconds, 100 * trial->session->overhead_s));
+    return fmin(0.04, fmax(seconds, 50 * trial->session->overhead_s));
 }
 
 static candidate try_shape(row *now, cg_shape shape, double best_cost)

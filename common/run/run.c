@@ -13,7 +13,7 @@
 typedef struct {
     cg_campaign campaign;
     cg_words devices;
-    const char *out;
+    const char *out, *name_to;
     bool selected;
     char options[2048]; /* for run.csv: all that shapes the figures, and no path */
 } run;
@@ -56,6 +56,8 @@ static int parse(run *self, const char *command, int argc, char **argv)
          &campaign->timeout_s, 1, 86400},
         {"out", "DIR", "a new or empty folder (default results/<UTC time>)", CG_OPTION_TEXT,
          &self->out, 0, 0},
+        {"name-to", "FILE", "for scripts: add the path of the run's folder to this file",
+         CG_OPTION_TEXT, &self->name_to, 0, 0},
         {"verbose", NULL, "show each variant tried, and what drivers print", CG_OPTION_FLAG,
          &campaign->verbose, 0, 0},
         {0}};
@@ -123,6 +125,12 @@ static int measure(run *self)
     if (!cg_store_create(store, self->out, self->options, campaign->inventory->devices,
                          campaign->inventory->count))
         return complain(CG_EXIT_USAGE, &store->error);
+    cg_path line = cg_path_of("%s\n", store->folder.text);
+    if (self->name_to && !cg_os_append_file(self->name_to, line.text, strlen(line.text))) {
+        cg_complain("cannot write %s: %s", self->name_to, strerror(errno));
+        return CG_EXIT_USAGE;
+    }
+
     bool stored = cg_supervise(campaign) &&
                   cg_store_finish(store, cg_os_interrupted() ? "interrupted" : "complete");
 
