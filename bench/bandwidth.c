@@ -1,6 +1,7 @@
 /* Bandwidth of main memory, local memory and images. Bytes count as in STREAM: each array that a
  * kernel names is read or written once. */
 #include "bench.h"
+#include "device/quirks.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,9 +32,10 @@ static void build(cg_trial *trial, const char *kernel, const char *name, const c
 {
     state *self = trial->state;
     const cg_shape *shape = &trial->shape;
-    cg_label options;
-    cg_format(options.text, sizeof options.text, "-DOPERATION_%s -D%s=%uU", name, constant, value);
-    self->kernel = cg_build(trial, cg_source_bandwidth, kernel, options.text);
+    char options[128];
+    cg_format(options, sizeof options, "-DOPERATION_%s -D%s=%uU %s", name, constant, value,
+              self->image_bytes ? cg_quirk_image_language(trial->device) : "");
+    self->kernel = cg_build(trial, cg_source_bandwidth, kernel, options);
     self->group_bytes = (uint64_t)shape->group * shape->chains * shape->steps * shape->width * WORD;
 }
 

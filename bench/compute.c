@@ -81,7 +81,7 @@ static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
     if (type == &fp32 || type == &fp64)
         offer(trial, native, 12, "fma");
     if (type->rule == MIXED)
-        offer(trial, native, chains == 16 ? 16 : 6, NULL);
+        offer(trial, native, chains, NULL);
 }
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)

@@ -22,12 +22,20 @@ typedef struct {
     char *host_out;
 } state;
 
+/* A GPU's driver stages pageable memory in a pipeline, which takes tens of megabytes to fill. A
+ * CPU's calls memcpy, which bypasses the caches only for a copy that is larger than they are. */
+static void ask_for_long_launches(cg_trial *trial)
+{
+    trial->launch_s = cg_device_is_cpu(trial->device) ? 0.015 : 0.006;
+}
+
 static void prepare_route(cg_trial *trial)
 {
     const route *way = trial->detail;
     state *self = trial->state;
     cg_use_transfer_memory(trial, way->kind, way->to_device && way->to_host ? 2 : 1,
                            way->bytes ? way->bytes : trial->x);
+    ask_for_long_launches(trial);
     if (way->method == MAP)
         cg_use_mappable_memory(trial);
     if (way->to_device) {
@@ -100,6 +108,7 @@ static void prepare_fill(cg_trial *trial)
 {
     state *self = trial->state;
     cg_use_main_memory(trial, 1);
+    ask_for_long_launches(trial);
     self->device_out = cg_device_output(trial);
 }
 
@@ -141,9 +150,7 @@ static double launch_within(cg_trial *trial, uint64_t bytes)
     .state_bytes = sizeof(state), .prepare = prepare_##name, .launch = launch_##name, \
     .check = (checker)
 
-/* Drivers stage pageable memory in a pipeline, which takes tens of megabytes to fill. */
-static const cg_experiment across = {
-    .clock = CG_CLOCK_HOST, .launch_s = 0.006, STEPS(route, check_copy)};
+static const cg_experiment across = {.clock = CG_CLOCK_HOST, STEPS(route, check_copy)};
 static const cg_experiment delay = {.clock = CG_CLOCK_BARE, STEPS(route, check_copy)};
 static const cg_experiment within = {.clock = CG_CLOCK_DEVICE, STEPS(within, check_copy)};
 static const cg_experiment fill = {.clock = CG_CLOCK_DEVICE, STEPS(fill, check_fill)};

@@ -16,7 +16,7 @@ extern const char cg_source_report[];
 
 static void print_title(FILE *out, const cg_grid *grid)
 {
-    if (grid->column_count > 3) {
+    if (grid->column_count > 2) {
         fprintf(out, "%zu OpenCL devices compared", grid->column_count);
         return;
     }

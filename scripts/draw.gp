@@ -19,9 +19,10 @@ of_device(d, value) = column(1) == d ? value : NaN
 
 # Sizes are in pixels of the SVG. The PNG has twice as many.
 width = 720
-key_columns = |device| > 1 && sum [d = 1:|device|] (strlen(device[d]) > 40) == 0 ? 2 : 1
+longer_than(n) = sum [d = 1:|device|] strlen(device[d]) > n
+key_columns = longer_than(40) ? 1 : longer_than(26) ? 2 : 3
 top = 44 + 20 * ((|device| + key_columns - 1) / key_columns)
-bottom = 54
+bottom = 68
 
 set encoding utf8
 set border 3 linecolor rgb '#999999'
@@ -34,7 +35,7 @@ load ARG1.'/'.ARG2.'.gp'
 set tmargin at screen 1 - 1.0 * top / height
 set bmargin at screen 1.0 * bottom / height
 set label heading at screen 0.02, screen 1 - 18.0 / height left font ',15' textcolor rgb ink
-key_x(d) = 0.02 + 0.5 * ((d - 1) % key_columns)
+key_x(d) = 0.02 + 0.98 / key_columns * ((d - 1) % key_columns)
 key_y(d) = 1 - (42.0 + 20 * ((d - 1) / key_columns)) / height
 do for [d = 1:|device|] {
     set object rectangle from screen key_x(d), key_y(d) - 6.0 / height \

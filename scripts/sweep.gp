@@ -7,9 +7,13 @@ if (first_x > 0) {
     set logscale x 2
     set xrange [first_x / 1.15:last_x * 1.15]
 }
-if (x_unit eq 'bytes' && first_x > 0) {
-    set format x '%.0b %BB'
-    set xtics first_x, 4 ** ceil(log(last_x / first_x + 1) / log(4) / 10)
+if (x_unit eq 'bytes' && first_x >= 1) {
+    prefixes = 'B KiB MiB GiB TiB PiB EiB'
+    stride = 2 * ceil(log(last_x / first_x + 1) / log(4) / 10)
+    set xtics ()
+    do for [power = floor(log(first_x) / log(2) + 0.01):log(last_x) / log(2) + 0.01:stride] {
+        set xtics add (sprintf('%d %s', 2 ** (power % 10), word(prefixes, power / 10 + 1)) 2.0 ** power)
+    }
 }
 if (logarithmic) {
     set logscale y

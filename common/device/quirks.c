@@ -45,6 +45,11 @@ bool cg_quirk_unlisted_dot8(const cg_device *device)
     return device->nvidia_capability >= 61;
 }
 
+const char *cg_quirk_image_language(const cg_device *device)
+{
+    return is_pocl(device) && strtol(device->driver, NULL, 10) >= 7 ? "-cl-std=CL3.0" : "";
+}
+
 void cg_quirk_place_threads(const cg_device *device, bool for_throughput)
 {
     if (is_pocl(device) && cg_device_is_cpu(device))

@@ -17,6 +17,9 @@ const char *cg_quirk_without_prefix(const char *name);
 bool cg_quirk_unlisted_fp16(const cg_device *device);
 bool cg_quirk_unlisted_dot8(const cg_device *device);
 
+/* PoCL 7 declares the image built-ins only in OpenCL C 3.0. Returns the build option for that. */
+const char *cg_quirk_image_language(const cg_device *device);
+
 /* Linux often wakes two of PoCL's threads on one processor and leaves them there for a whole
  * launch. POCL_AFFINITY cures that but ignores a CPU mask and slows launches down, so the threads
  * are pinned here, and only while throughput is measured. */

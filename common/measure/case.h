@@ -38,7 +38,6 @@ typedef struct {
 typedef struct {
     cg_clock clock;
     double quantile;    /* of the samples; the median if 0 */
-    double launch_s;    /* how long a launch should last, if the default is too short */
     size_t state_bytes; /* zeroed for each row, as trial->state */
 
     /* Once per row: takes memory, and offers variants with cg_offer(), the likeliest first. */

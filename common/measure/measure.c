@@ -77,10 +77,10 @@ static void select_shape(row *now, cg_shape shape)
 
 /* Long enough to hide the start of a launch, which on a CPU means waking threads, and the
  * overhead that the host's clock includes. Far below any display watchdog. */
-static double launch_seconds(const cg_trial *trial, const cg_experiment *experiment)
+static double launch_seconds(const cg_trial *trial)
 {
     double seconds = cg_device_is_cpu(trial->device) ? 0.005 : 0.0025;
-    seconds = fmax(seconds, experiment->launch_s);
+    seconds = fmax(seconds, trial->launch_s);
     return fmin(0.04, fmax(seconds, 50 * trial->session->overhead_s));
 }
 
@@ -90,7 +90,7 @@ static candidate try_shape(row *now, cg_shape shape, double best_cost)
     const cg_experiment *experiment = now->of->experiment;
     cg_timing timing;
     select_shape(now, shape);
-    uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial, experiment), &timing);
+    uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial), &timing);
     double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
     /* Only a variant that may win is worth a closer look. */
     bool close = trial->variant_count > 1 && trial->session->mode == CG_MODE_FULL && !trial->x;

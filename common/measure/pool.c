@@ -7,6 +7,7 @@
 extern const char cg_source_harness[];
 
 static const double CHUNK_S = 0.05;
+enum { PAGE = 4096 };
 
 /* Each work-group of the harness's kernels covers one tile. */
 static cg_shape harness_shape(const cg_device *device)
@@ -112,8 +113,8 @@ static void release_regions(cg_session *session)
     cg_region *pageable = &session->pool.regions[CG_PAGEABLE];
     cg_region *pinned = &session->pool.regions[CG_PINNED];
     cg_os_release(pageable->words, pageable->bytes);
-    if (pinned->words) {
-        clEnqueueUnmapMemObject(session->plain, pinned->buffer, pinned->words, 0, NULL, NULL);
+    if (pinned->mapping) {
+        clEnqueueUnmapMemObject(session->plain, pinned->buffer, pinned->mapping, 0, NULL, NULL);
         clFinish(session->plain);
     }
     if (pinned->buffer)
@@ -142,6 +143,23 @@ void cg_pool_size_array(cg_trial *trial, cg_array *array, uint64_t bytes)
     allocate_array(trial, array, bytes);
 }
 
+/* OpenCL has no call for pinned memory. Drivers pin a mapped buffer of this kind. */
+static void pin(cg_trial *trial, cg_region *region)
+{
+    region->bytes = cg_min(region->bytes, trial->session->pool.capacity.piece_bytes);
+    /* It starts on a page, as the device's arrays do: on some processors memcpy is four times
+     * slower to an address that is just ahead of its source within a page. */
+    uint64_t slack = region->bytes + PAGE <= trial->device->max_allocation_bytes ? PAGE : 0;
+    region->buffer = CG_CREATE(trial, clCreateBuffer, trial->context, CL_MEM_ALLOC_HOST_PTR,
+                               region->bytes + slack, NULL);
+    region->mapping =
+        CG_CREATE(trial, clEnqueueMapBuffer, trial->queue, region->buffer, CL_TRUE,
+                  CL_MAP_READ | CL_MAP_WRITE, 0, region->bytes + slack, 0, NULL, NULL);
+    if (region->mapping)
+        region->words =
+            (uint32_t *)(region->mapping + (slack ? -(uintptr_t)region->mapping % PAGE : 0));
+}
+
 cg_region *cg_pool_region(cg_trial *trial, cg_host_kind kind)
 {
     cg_pool *pool = &trial->session->pool;
@@ -152,16 +170,10 @@ cg_region *cg_pool_region(cg_trial *trial, cg_host_kind kind)
         release_arrays(pool, pool->capacity.transfer_bytes);
     region->bytes = pool->capacity.transfer_bytes;
     trial->usage.allocating = true;
-    if (kind == CG_PAGEABLE) {
+    if (kind == CG_PAGEABLE)
         region->words = allocate_host(trial, region->bytes);
-    } else {
-        /* OpenCL has no call for pinned memory. Drivers pin a mapped buffer of this kind. */
-        region->bytes = cg_min(region->bytes, pool->capacity.piece_bytes);
-        region->buffer = CG_CREATE(trial, clCreateBuffer, trial->context, CL_MEM_ALLOC_HOST_PTR,
-                                   region->bytes, NULL);
-        region->words = CG_CREATE(trial, clEnqueueMapBuffer, trial->queue, region->buffer, CL_TRUE,
-                                  CL_MAP_READ | CL_MAP_WRITE, 0, region->bytes, 0, NULL, NULL);
-    }
+    else
+        pin(trial, region);
     trial->usage.allocating = false;
     return region;
 }

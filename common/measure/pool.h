@@ -21,6 +21,7 @@ typedef enum { CG_PAGEABLE, CG_PINNED } cg_host_kind;
 typedef struct {
     uint32_t *words;
     cl_mem buffer; /* behind pinned memory */
+    char *mapping; /* of that buffer; `words` may start a little further on */
     uint64_t bytes;
 } cg_region;
 

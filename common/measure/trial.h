@@ -29,6 +29,7 @@ struct cg_trial {
     /* For the experiment to set. */
     uint64_t least, most; /* sizes of a launch; both 1 at first */
     bool needs_most;      /* no smaller launch answers the question */
+    double launch_s;      /* how long a launch should last, if the default is too short */
     const char *remark;   /* goes in the note of a measured row */
 
     /* The harness's own. */

@@ -171,7 +171,11 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
     cg_intern names = {0};
     cg_drawn result = CG_DRAWN;
     chart self;
-    for (size_t line = 0; line < grid->line_count && result == CG_DRAWN; line++) {
+    /* Twice over the lines: first for the bars, then for the sweeps. */
+    for (size_t turn = 0; turn < 2 * grid->line_count && result == CG_DRAWN; turn++) {
+        size_t line = turn % grid->line_count;
+        if (turn == line && !isnan(grid->lines[line]->x))
+            continue;
         if (taken[line] || !gather(&self, grid, line, taken))
             continue;
         cg_path path = path_of(&self, drawing->folder, &names),
