@@ -20,6 +20,13 @@ SHARED := $(patsubst scripts/%,$(SHARE)/%,$(wildcard scripts/*.gp scripts/*.sbat
 HARNESS := $(BUILD)/libclgauge.a
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
+UNIT_TESTS := $(basename $(wildcard tests/unit/*.c))
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+C_FILES := $(wildcard $(addsuffix /*.[ch],bench cli common common/* tests/*))
+SHELL_FILES := $(filter-out %.gp,$(wildcard scripts/* .ci/run tests/run tests/*.sh tests/*/*.sh))
+# Everything waits for this. So `make -j setup bench` compiles nothing before it can.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
 .PHONY: all setup bench plot test lint install clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -36,6 +43,18 @@ bench: all ## measure every device, plot and report; ARGS='--quick --device gpu'
 plot: all ## draw the latest run again, or RUN='DIR...'
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/plot $(RUN)
 
+test: all $(BUILD)/tests/layer.so ## run the tests, or with ARGS=WORD those whose names have it
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(CFLAGS) $(SANITIZERS)' \
+		all $(UNIT_TESTS:%=$(BUILD)/sanitized/%)
+	@BUILD=$(BUILD) tests/run $(ARGS)
+
+lint: | $(AFTER_SETUP) ## check the format, and run clang-tidy, shellcheck and the compiler's warnings
+	clang-format --dry-run --Werror $(C_FILES)
+	$(COMPILE) -Icli -Werror -fsyntax-only $(filter %.c,$(C_FILES))
+	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(OWN_FLAGS) -Icli $(CPPFLAGS)
+	shellcheck -x $(SHELL_FILES)
+
 install: all ## copy the programs, plot scripts and reference runs under PREFIX (and DESTDIR)
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share'
 	install $(BINARIES) '$(DESTDIR)$(PREFIX)/bin'
@@ -48,8 +67,6 @@ clean: ## remove what was built; results stay
 help: ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 9
 
-# Everything waits for this. So `make -j setup bench` compiles nothing before it can.
-AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/ready: | $(AFTER_SETUP)
 	@scripts/setup --need-build $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
 	@mkdir -p $(@D) && touch $@
@@ -95,6 +112,16 @@ $(BUILD)/bin/clgauge: $(FRONT_END) $(ALL_PROGRAMS) $(HARNESS)
 $(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/% bench/%.c) $(HARNESS)
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBS) $(LDLIBS)
+
+$(BUILD)/obj/tests/%: OWN_FLAGS += -Icli
+
+$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c cli/diagnosis.c) $(HARNESS)
+	@mkdir -p $(@D)
+	$(LINK) -lcmocka $(HARNESS_LIBS) $(LDLIBS)
+
+$(BUILD)/tests/layer.so: $(wildcard tests/layer/*) | $(BUILD)/ready
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) -shared -fPIC -o $@ $(filter %.c,$^) -lm
 
 $(SHARE)/%: scripts/%
 	@mkdir -p $(@D) && cp $< $@

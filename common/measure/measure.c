@@ -128,6 +128,17 @@ static size_t search(row *now, candidate *ranked)
     return count;
 }
 
+/* A slowdown that came just before the samples, and that spares the reference kernel, shows only
+ * against the search: another program's use of the memory, for one. */
+static void note_slowdown(row *now, double searched_cost)
+{
+    const cg_unit *unit = now->of->unit;
+    double times = unit->factor / now->outcome->estimate.value / searched_cost;
+    if (unit->is_rate && !now->trial.x && now->outcome->by_events && times > 1.5)
+        cg_outcome_note(now->outcome, true, "launches took %.1f times longer than in the warm-up",
+                        times);
+}
+
 static bool measure_best(row *now)
 {
     cg_trial *trial = &now->trial;
@@ -138,8 +149,10 @@ static bool measure_best(row *now)
             /* The launches that chose the winner were its luckiest, so none of them counts. */
             select_shape(now, ranked[i].shape);
             cg_sample(trial, now->of, ranked[i].size, now->outcome);
-            if (survives(now))
-                return true;
+            if (!survives(now))
+                continue;
+            note_slowdown(now, ranked[i].cost);
+            return true;
         }
     }
     return false;

@@ -77,6 +77,24 @@ static void take_series(cg_trial *trial, const cg_experiment *experiment, uint64
     }
 }
 
+/* The session's audit is repeated on the samples themselves: a clock can go wrong later. */
+static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outcome *outcome)
+{
+    const cg_session *session = trial->session;
+    cg_error problem = session->clock_problem;
+    outcome->by_events = cg_timing_uses_events(trial, clock);
+    if (clock != CG_CLOCK_DEVICE)
+        return;
+    if (outcome->by_events)
+        outcome->by_events = cg_judge_clock(taken->event_s, taken->host_s, taken->count,
+                                            session->overhead_s, 0.5, &problem);
+    trial->distrusts_events = !outcome->by_events;
+    if (!outcome->by_events)
+        cg_outcome_note(outcome, false, "timed by the host, as %s", problem.text);
+    for (size_t i = 0; i < taken->count; i++)
+        taken->costs[i] = (outcome->by_events ? taken->event_s : taken->host_s)[i] / taken->work;
+}
+
 static double cost_of_launch(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
 {
     cg_timing timing = cg_timing_take(trial, experiment, size);
@@ -135,23 +153,6 @@ static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t si
     return growing > PAIRS / 2;
 }
 
-/* The session's audit is repeated on the samples themselves: a clock can go wrong later. */
-static void settle_clock(const cg_trial *trial, cg_clock clock, series *taken, cg_outcome *outcome)
-{
-    const cg_session *session = trial->session;
-    cg_error problem = session->clock_problem;
-    outcome->by_events = cg_timing_uses_events(trial, clock);
-    if (clock != CG_CLOCK_DEVICE)
-        return;
-    if (outcome->by_events)
-        outcome->by_events = cg_judge_clock(taken->event_s, taken->host_s, taken->count,
-                                            session->overhead_s, 0.5, &problem);
-    if (!outcome->by_events)
-        cg_outcome_note(outcome, false, "timed by the host, as %s", problem.text);
-    for (size_t i = 0; i < taken->count; i++)
-        taken->costs[i] = (outcome->by_events ? taken->event_s : taken->host_s)[i] / taken->work;
-}
-
 /* Other programs slow a CPU device evenly, which the samples alone would not show. */
 static void note_other_load(const cg_trial *trial, double foreign_s, double elapsed_s,
                             cg_outcome *outcome)
@@ -170,6 +171,7 @@ static void take_checked_series(cg_trial *trial, const cg_experiment *experiment
     double start_s = cg_os_seconds(), foreign_s = cg_os_foreign_seconds();
     *outcome = (cg_outcome){0};
     taken->count = 0;
+    trial->distrusts_events = false;
     cg_arrays_poison(trial);
     take_series(trial, experiment, size, &rule, taken);
     if (cg_ok(trial))
@@ -177,6 +179,7 @@ static void take_checked_series(cg_trial *trial, const cg_experiment *experiment
     if (!cg_ok(trial))
         return;
     note_other_load(trial, cg_os_foreign_seconds() - foreign_s, cg_os_seconds() - start_s, outcome);
+    settle_clock(trial, experiment->clock, taken, outcome);
     prove_fast_samples(trial, experiment, size, taken, outcome);
 }
 
@@ -196,8 +199,6 @@ void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *ou
     }
     if (!cg_ok(trial))
         return;
-    settle_clock(trial, experiment->clock, taken, outcome);
-
     cg_error reason;
     if (cg_judge_is_noisy(taken->costs, taken->count, rule.quantile, &reason))
         cg_outcome_note(outcome, true, "%s", reason.text);

@@ -78,7 +78,8 @@ cg_timing cg_timing_take(cg_trial *trial, const cg_experiment *experiment, uint6
 
 double cg_timing_seconds(const cg_trial *trial, cg_clock clock, cg_timing timing)
 {
-    bool by_events = cg_timing_uses_events(trial, clock) && timing.event_s <= timing.host_s;
+    bool by_events = cg_timing_uses_events(trial, clock) && !trial->distrusts_events &&
+                     timing.event_s <= timing.host_s;
     return by_events ? timing.event_s : timing.host_s;
 }
 

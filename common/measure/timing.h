@@ -19,7 +19,7 @@ cg_timing cg_timing_take(cg_trial *trial, const cg_experiment *experiment, uint6
 bool cg_timing_uses_events(const cg_trial *trial, cg_clock clock);
 bool cg_timing_needs_events(cg_clock clock);
 
-/* The seconds that a launch counts for, before the audit of its row. */
+/* The seconds that a launch counts for. */
 double cg_timing_seconds(const cg_trial *trial, cg_clock clock, cg_timing timing);
 
 /* Grows the launch from trial->least until it lasts `target_s`. Returns the size, and leaves the

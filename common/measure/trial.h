@@ -43,6 +43,7 @@ struct cg_trial {
     cg_owned *owned;
     cl_command_queue second_queue;
     bool eventless;
+    bool distrusts_events; /* they passed the session's audit, but not this row's */
     cl_event events[CG_MAX_EVENTS];
     size_t event_count;
     cl_int code;

@@ -1,0 +1,165 @@
+/* Faults in running kernels and timing them. With `late=N`, they spare the target's warm-up and its
+ * first N timed launches. */
+#include "layer.h"
+
+#include "base/util.h"
+
+#include <math.h>
+#include <time.h>
+
+static struct {
+    bool launched, warm, context_lost;
+    unsigned timed_launches, launches;
+    double first_s;
+    cl_event event; /* of the target's last launch */
+    cl_ulong added_ns;
+} seen;
+
+void note_write(void)
+{
+    seen.warm = seen.launched;
+}
+
+static bool is_due(void)
+{
+    return !fault_is_set("late") || (seen.timed_launches > fault_number("late") && strikes("late"));
+}
+
+static double seconds_of(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* How many times longer this launch is to take. */
+static double slowdown(void)
+{
+    double now_s = seconds_of(CLOCK_MONOTONIC);
+    if (seen.first_s == 0)
+        seen.first_s = now_s;
+    if (strikes("slow_start"))
+        return 1 + 7 * fmax(0, 1 - (now_s - seen.first_s) / fault_number("slow_start"));
+    if (strikes("shared"))
+        return 1 + (double)(cg_hash(seen.launches) % 100) / 20;
+    return strikes("slow") ? fault_number("slow") : 1;
+}
+
+/* Both clocks see the longer time. Time in which the threads did not run is not multiplied. */
+static void stretch(cl_event event, double factor, double used_before_s)
+{
+    cl_ulong start_ns = 0, end_ns = 0;
+    real->clWaitForEvents(1, &event);
+    real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start_ns, &start_ns,
+                                  NULL);
+    real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
+    double used_s = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - used_before_s;
+    double added_s = (factor - 1) * fmin(used_s, 1e-9 * (double)(end_ns - start_ns));
+    double before_s = seconds_of(CLOCK_MONOTONIC);
+    nanosleep(&(struct timespec){(time_t)added_s, (long)(1e9 * fmod(added_s, 1))}, NULL);
+    seen.added_ns = (cl_ulong)(1e9 * (seconds_of(CLOCK_MONOTONIC) - before_s));
+}
+
+static bool is_too_large(const size_t *group, cl_uint dimensions)
+{
+    static const char *const limits[] = {"group", "kernel_group", "row"};
+    for (size_t i = 0; i < CG_COUNT(limits); i++)
+        if (fault_is_set(limits[i]) && (dimensions > 1 || (double)*group > fault_number(limits[i])))
+            return true;
+    return false;
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *items, const size_t *group, cl_uint waits,
+                     const cl_event *list, cl_event *event)
+{
+    bool target = is_target(kernel);
+    seen.event = NULL;
+    seen.added_ns = 0;
+    seen.launched |= target;
+    seen.launches += target;
+    seen.timed_launches += target && seen.warm;
+    bool hit = target && is_due();
+    if (hit)
+        pass_through("launch");
+    if ((seen.context_lost |= hit && strikes("lose_context")))
+        return CL_DEVICE_NOT_AVAILABLE;
+    if (is_too_large(group, dimensions))
+        return CL_INVALID_WORK_GROUP_SIZE;
+    if (hit && (strikes("skip") || (seen.launches % 3 && strikes("skip_most"))))
+        return real->clEnqueueMarkerWithWaitList(queue, waits, list, event);
+
+    size_t fewer = *items - *group;
+    double factor = hit ? slowdown() : 1,
+           used_s = factor > 1 ? seconds_of(CLOCK_PROCESS_CPUTIME_ID) : 0;
+    cl_int code = real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
+                                               hit && strikes("skip_group") ? &fewer : items, group,
+                                               waits, list, event);
+    if (code == CL_SUCCESS && hit && event) {
+        seen.event = *event;
+        if (factor > 1)
+            stretch(*event, factor, used_s);
+    }
+    return code;
+}
+
+static cl_int get_state(cl_event event, cl_event_info query, size_t capacity, void *out,
+                        size_t *size)
+{
+    const cl_int failure = CL_OUT_OF_RESOURCES;
+    if (event == seen.event && query == CL_EVENT_COMMAND_EXECUTION_STATUS && strikes("bad_event"))
+        return answer(&failure, sizeof failure, capacity, out, size);
+    return real->clGetEventInfo(event, query, capacity, out, size);
+}
+
+static cl_int get_time(cl_event event, cl_profiling_info query, size_t capacity, void *out,
+                       size_t *size)
+{
+    cl_ulong ns = 0;
+    cl_int code = real->clGetEventProfilingInfo(event, query, sizeof ns, &ns, NULL);
+    if (event == seen.event && query == CL_PROFILING_COMMAND_END)
+        ns += seen.added_ns;
+    if (code != CL_SUCCESS || (is_due() && strikes("clock_unwritten")))
+        return code;
+    if (is_due() && strikes("clock_constant"))
+        ns = query - CL_PROFILING_COMMAND_QUEUED;
+    if (is_due() && strikes("clock_reversed"))
+        ns = ~ns;
+    /* Counting from the first timestamp keeps the product exact. */
+    static cl_ulong origin_ns;
+    if (!origin_ns)
+        origin_ns = ns - 1000000000;
+    if (is_due() && strikes("clock_rate"))
+        ns = (cl_ulong)((double)(ns - origin_ns) * fault_number("clock_rate"));
+    return answer(&ns, sizeof ns, capacity, out, size);
+}
+
+static cl_int release_event(cl_event event)
+{
+    if (event == seen.event)
+        seen.event = NULL;
+    return real->clReleaseEvent(event);
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     cl_command_queue_properties properties, cl_int *code)
+{
+    pass_through("open");
+    if (properties & CL_QUEUE_PROFILING_ENABLE && strikes("no_profiling")) {
+        if (code)
+            *code = CL_INVALID_QUEUE_PROPERTIES;
+        return NULL;
+    }
+    /* Every queue has timestamps, for stretch(). */
+    return real->clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,
+                                      code);
+}
+
+void hook_launching(cl_icd_dispatch *table)
+{
+    table->clCreateCommandQueue = create_queue;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clGetEventInfo = get_state;
+    table->clGetEventProfilingInfo = get_time;
+    table->clReleaseEvent = release_event;
+}
