@@ -21,15 +21,15 @@ kernel void fill(WALK_PARAMETERS)
 
 kernel void compare(WALK_PARAMETERS)
 {
-    /* A comparison of vectors gives -1 in each lane that is equal. */
+    /* A comparison of vectors gives -1 in each lane that is equal. Oclgrind goes wrong if those
+     * are subtracted. */
     VECTOR(int) equal = 0;
-    EACH_VECTOR
-        equal -= array[i] == tile[i] + rise;
+    EACH_VECTOR equal += array[i] == tile[i] + rise;
     int total = 0;
     ADD_LANES(int, total, equal);
     ADD_GROUP(int, total);
     if (get_local_id(0) == 0)
-        atomic_add(matches, total);
+        atomic_sub(matches, total);
 }
 
 /* Takes a time in proportion to `rounds`, and touches next to no memory. */

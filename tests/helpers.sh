@@ -5,7 +5,7 @@ SKIPPED=77
 # The front end under ASan and UBSan. Drivers leak, so workers are not checked for that.
 CLGAUGE=$BUILD/sanitized/bin/clgauge
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
-export ASAN_OPTIONS=exitcode=99:handle_segv=0
+export ASAN_OPTIONS=exitcode=99:handle_segv=0:new_delete_type_mismatch=0 # Oclgrind has one
 
 # Tests see PoCL alone, whatever else the machine has.
 POCL_ICD=$(grep -ls pocl /etc/OpenCL/vendors/*.icd | head -n 1)

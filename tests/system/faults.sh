@@ -23,7 +23,7 @@ test_a_clock_that_breaks_later_is_caught() {
 }
 
 test_work_that_is_left_out_is_wrong() {
-    for fault in skip skip_group 'late=0 skip_most' 'late=0 skip' 'late=0 skip_group' 'late=2 skip'; do
+    for fault in skip skip_group 'late=0 skip' 'late=0 skip_group' 'late=2 skip'; do
         FAULT_KERNEL=$FP32 with_faults "$fault" measure 1 --quick compute.fp32 compute.int32
         rows compute.fp32 'lost("wrong"; ".")'
         rows compute.int32 measured
@@ -33,8 +33,10 @@ test_work_that_is_left_out_is_wrong() {
 test_memory_that_is_left_out_is_wrong() {
     FAULT_KERNEL=-DOPERATION_ with_faults skip_group measure 1 --check bandwidth
     rows 'bandwidth.*' 'lost("wrong"; ".")'
-    FAULT_KERNEL=-DOPERATION_ with_faults 'late=1 skip' measure 1 --quick bandwidth.read
-    rows bandwidth.read 'lost("wrong"; ".")'
+    for faults in 'late=1 skip' 'late=0 skip_most'; do
+        FAULT_KERNEL=-DOPERATION_ with_faults "$faults" measure 1 --quick bandwidth.read
+        rows bandwidth.read 'lost("wrong"; ".")'
+    done
 }
 
 test_a_driver_that_runs_no_kernel_gets_no_figure() {
