@@ -22,7 +22,7 @@ static json_t *json_of_line(const cg_grid *grid, size_t line)
     }
     return json_pack("{ss so ss ss ss? so so}", "metric", first->metric, "x",
                      cg_json_number(first->x), "unit", first->unit, "better", first->better,
-                     "leader", lead.clear ? lead.best->device : NULL, "lead",
+                     "leader", lead.best && lead.clear ? lead.best->device : NULL, "lead",
                      cg_json_number(lead.next ? lead.advantage : NAN), "devices", devices);
 }
 

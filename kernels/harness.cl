@@ -37,6 +37,7 @@ kernel void spin(global uint *sums, uint seeds, uint rounds)
 {
     uint item = get_global_id(0), x = item % seeds;
     for (uint round = 0; round < rounds; round++)
-        x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+        UNROLLED for (uint step = 0; step < SPIN_STEPS; step++)
+            x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
     sums[item] = x + item;
 }

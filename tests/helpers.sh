@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034 # the tests use these variables
 # What the system tests share. Each runs under `set -e`, in an empty folder.
 
-SKIPPED=77
+# CI installs every tool, so there only a missing privilege excuses a test.
+SKIPPED=77 NOT_PERMITTED=78
 # The front end under ASan and UBSan. Drivers leak, so workers are not checked for that.
 CLGAUGE=$BUILD/sanitized/bin/clgauge
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
@@ -84,7 +85,8 @@ register() {
     local library count=0
     mkdir -p vendors
     for library in "$@"; do
-        echo "$library" >"vendors/$((count += 1)).icd"
+        count=$((count + 1))
+        echo "$library" >"vendors/$count.icd"
     done
     export OCL_ICD_VENDORS=$PWD/vendors
 }

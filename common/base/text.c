@@ -73,16 +73,29 @@ size_t cg_text_width(const char *text)
     return width < 0 ? strlen(text) : (size_t)width;
 }
 
+static bool is_visible_ascii(char byte)
+{
+    return byte > ' ' && byte <= '~';
+}
+
 void cg_text_clean(char *out, size_t capacity, const char *text)
 {
+    /* Most text is clean ASCII, and converting it would be the dearest part of reading a file. */
+    size_t plain = 0;
+    while (is_visible_ascii(text[plain]) ||
+           (plain && text[plain] == ' ' && is_visible_ascii(text[plain + 1])))
+        plain++;
+    if (!text[plain] && plain < capacity) {
+        memcpy(out, text, plain + 1);
+        return;
+    }
     locale_t before = use_utf8();
 
     size_t used = 0;
     bool gap = false;
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
-        /* Most text is ASCII, and the conversion is the dearest part of reading a large file. */
-        wchar_t wide = *text > ' ' && *text <= '~' ? *text : 0;
-        length = wide ? 1 : mbrtowc(&wide, text, left, &(mbstate_t){0});
+        wchar_t wide = 0;
+        length = mbrtowc(&wide, text, left, &(mbstate_t){0});
         if (length > left)
             length = 1;
         if (iswspace((wint_t)wide)) {

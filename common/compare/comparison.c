@@ -39,6 +39,7 @@ static bool match_rows(cg_comparison *self, cg_error *error)
 {
     const cg_grid *before = &self->before->grid, *after = &self->after->grid;
     bool in_order = true;
+    size_t last_column = 0;
     for (const cg_cell *cell = before->cells; cell < before->cells + before->cell_count; cell++) {
         size_t column = self->partner[cell->column];
         if (column == CG_ABSENT)
@@ -53,7 +54,8 @@ static bool match_rows(cg_comparison *self, cg_error *error)
                                 cell->row->metric, cell->row->unit, cell->row->better,
                                 self->before->name, other->row->unit, other->row->better,
                                 self->after->name);
-        in_order &= !self->count || self->changes[self->count - 1].before->column <= cell->column;
+        in_order &= last_column <= cell->column;
+        last_column = cell->column;
         self->changes[self->count++] = (cg_change){.before = cell, .after = other};
     }
     if (!in_order)
@@ -64,6 +66,7 @@ static bool match_rows(cg_comparison *self, cg_error *error)
 bool cg_compare(cg_comparison *self, cg_error *error)
 {
     const cg_grid *before = &self->before->grid;
+    self->count = 0;
     self->partner = calloc(before->column_count, sizeof *self->partner);
     self->changes = calloc(before->cell_count, sizeof *self->changes);
     if (!self->partner || !self->changes)

@@ -88,7 +88,9 @@ static void judge_set(survey *self, const figure *set, size_t count, double thre
         cg_steadiness kind = cg_steadiness_of(row);
         double own = isnan(row->low) || isnan(row->high) ? 0 : log(row->high / row->low) / 4;
         double loss = -log(cg_row_advantage(row, &usual));
-        if (loss < deviations * fmax(fmax(deviation, kind.spread), own) ||
+        /* A few nodes can agree by chance; among many, their own spread is what counts. */
+        double variance = deviation * deviation + kind.spread * kind.spread / (double)(count - 1);
+        if (loss < deviations * fmax(sqrt(variance), own) ||
             fabs(row->value / usual.value - 1) < (isnan(threshold) ? kind.threshold : threshold))
             continue;
         member *device = &self->members[set[i].device];

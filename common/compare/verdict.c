@@ -4,12 +4,13 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 /* The chance of any false verdict among all the rows of a comparison. */
 static const double RISK = 0.05;
 
-/* The usual spread of a kind weighs as much as this many repeats. */
-enum { USUAL_WEIGHT = 8 };
+/* The usual spread of a kind comes from other machines, so it counts for only this many degrees. */
+enum { USUAL_DEGREES = 8 };
 
 const char *cg_verdict_name(cg_verdict verdict)
 {
@@ -19,10 +20,16 @@ const char *cg_verdict_name(cg_verdict verdict)
 
 cg_steadiness cg_steadiness_of(const cg_row *row)
 {
-    bool own_clock = strcmp(row->device_type, "gpu") == 0 && strcmp(row->timer, "event") == 0;
+    bool gpu = strcmp(row->device_type, "gpu") == 0, cpu = strcmp(row->device_type, "cpu") == 0;
     if (!cg_row_is_rate(row))
-        return (cg_steadiness){0.10, 0.10};
-    return own_clock ? (cg_steadiness){0.004, 0.02} : (cg_steadiness){0.035, 0.10};
+        return (cg_steadiness){cpu ? 0.25 : 0.12, 0.10};
+    if (gpu && strcmp(row->timer, "event") == 0)
+        return (cg_steadiness){0.004, 0.02};
+    bool on_chip = row->timer[0] && row->variant[0] && !strcasestr(row->variant, "arrays of");
+    if (on_chip || strcasecmp(row->unit, "GB/s") != 0)
+        return (cg_steadiness){0.03, 0.10};
+    /* The host's memory is shared, and a virtual machine's processors move about. */
+    return (cg_steadiness){cpu ? 0.14 : 0.05, 0.10};
 }
 
 double cg_student_tail(double t, size_t degrees)
@@ -70,12 +77,13 @@ static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, c
     double threshold =
         isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
     scatter a = scatter_of(before), b = scatter_of(after);
-    size_t degrees = USUAL_WEIGHT + a.count + b.count - 2;
-    double variance = (USUAL_WEIGHT * usual * usual + a.squares + b.squares) / (double)degrees;
-    /* Repeats follow each other closely, so they share a part of the spread, which stays. */
-    double shared = usual / 2;
+    size_t degrees = USUAL_DEGREES + a.count + b.count - 2;
+    /* Repeats follow each other closely. So agreement among them does not show that a run of next
+     * week will agree, and a part of any spread that they show does not average out. */
+    double seen = (a.squares + b.squares) / (double)cg_max(1, a.count + b.count - 2);
+    double variance = fmax(usual * usual, seen);
     double error = sqrt(fmax(variance, a.interval) / (double)a.count +
-                        fmax(variance, b.interval) / (double)b.count + 2 * shared * shared);
+                        fmax(variance, b.interval) / (double)b.count + seen / 2);
 
     double gain = log(cg_row_advantage(after->row, before->row));
     cg_judgement judgement = {CG_CANNOT_TELL, after->row->value / before->row->value - 1};

@@ -26,7 +26,7 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
     spin->groups = trial->smallest ? 1 : 16 * cg_compute_units(trial->device);
     spin->sums = cg_sums(trial, spin->groups * spin->kernel.group);
     trial->least = 1;
-    trial->most = 1 << 20;
+    trial->most = 1 << 15; /* llvmpipe leaves any loop after 65,535 rounds */
 }
 
 static double launch(cg_trial *trial, uint64_t rounds)
@@ -43,7 +43,7 @@ static void check(cg_trial *trial, uint64_t rounds)
     uint32_t expected[SEEDS];
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
         uint32_t x = seed;
-        for (uint64_t round = 0; round < rounds; round++)
+        for (uint64_t step = 0; step < rounds * CG_SPIN_STEPS; step++)
             x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
         expected[seed] = x;
     }

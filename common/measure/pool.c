@@ -20,7 +20,8 @@ cg_kernel cg_pool_kernel(cg_trial *trial, const char *name)
 {
     cg_shape shape = harness_shape(trial->device);
     cg_label options;
-    cg_format(options.text, sizeof options.text, "-DTILE_WORDS=%d", CG_TILE_WORDS);
+    cg_format(options.text, sizeof options.text, "-DTILE_WORDS=%d -DSPIN_STEPS=%d", CG_TILE_WORDS,
+              CG_SPIN_STEPS);
     return cg_build_shape(trial, &shape, cg_source_harness, name, options.text);
 }
 

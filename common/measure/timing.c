@@ -112,7 +112,7 @@ uint64_t cg_timing_size(cg_trial *trial, const cg_experiment *experiment, double
             uint64_t factor = 2 * cg_floor_pow2((uint64_t)fmin(16, target_s / best->host_s));
             size = cg_min(trial->most, size * factor);
         } else if (trial->needs_most &&
-                   !is_too_long(trial, best->host_s * (double)(trial->most / size))) {
+                   !is_too_long(trial, best->host_s * (double)trial->most / (double)size)) {
             size = trial->most;
         } else {
             return size;

@@ -173,7 +173,7 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
     chart self;
     /* Twice over the lines: first for the bars, then for the sweeps. */
     for (size_t turn = 0; turn < 2 * grid->line_count && result == CG_DRAWN; turn++) {
-        size_t line = turn % grid->line_count;
+        size_t line = turn < grid->line_count ? turn : turn - grid->line_count;
         if (turn == line && !isnan(grid->lines[line]->x))
             continue;
         if (taken[line] || !gather(&self, grid, line, taken))

@@ -75,3 +75,15 @@ test_a_cpu_mask_holds() {
     FAULT_KERNEL=-DTYPE=float with_faults hang=launch list_masks "$processor"
     [ "$(sort -u masks)" = "$processor" ]
 }
+
+# The limit is laid out in a mount namespace of the test's own, as either version of cgroups has it.
+test_a_memory_limit_holds() {
+    unshare -rm mount -t tmpfs none /sys/fs/cgroup || exit "$NOT_PERMITTED"
+    # shellcheck disable=SC2016 # the inner shell expands these
+    unshare -rm sh -ec 'mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && mkdir memory
+        echo $((200 << 20)) | tee memory.max >memory/memory.limit_in_bytes
+        cd "$OLDPWD" && exec "$0" run --quick bandwidth.triad compute.fp32 --out run' "$CLGAUGE"
+    "$CLGAUGE" export run --format json | jq .results >rows.json
+    rows bandwidth.triad 'lost("skipped"; "not enough memory")'
+    rows compute.fp32 measured
+}
