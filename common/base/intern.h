@@ -7,11 +7,13 @@
 
 #define CG_ABSENT SIZE_MAX
 
-typedef struct cg_entry cg_entry;
+typedef struct cg_key cg_key;
+typedef struct cg_slot cg_slot;
 
 /* Zeroed, it is empty. */
 typedef struct {
-    cg_entry **slots;
+    cg_key **keys;
+    cg_slot *slots;
     size_t count, slot_count;
 } cg_intern;
 
