@@ -4,38 +4,49 @@ CFLAGS ?= -O2 -g
 BUILD ?= build
 ARGS ?=
 RUN ?= results/latest
-PREFIX ?= /usr/local
+
+VERSION := $(shell sed -n 's/.*define CG_VERSION "\(.*\)"/\1/p' common/base/util.h)
+
+# OpenCL comes from pkg-config, or else the first SDK that has it, or else the compiler's own paths.
+ifeq ($(shell pkg-config --exists OpenCL 2>/dev/null && echo yes),yes)
+OPENCL_CFLAGS := $(shell pkg-config --cflags OpenCL)
+OPENCL_LIBS := $(shell pkg-config --libs OpenCL)
+else
+SDKS := $(CUDA_PATH) $(ROCM_PATH) $(ROCM_PATH:%=%/opencl) $(AMDAPPSDKROOT) $(INTELOCLSDKROOT)
+SDK := $(patsubst %/include/CL/cl.h,%,$(firstword $(wildcard $(SDKS:%=%/include/CL/cl.h))))
+SDK_LIBS := $(foreach lib,lib64 lib/x86_64 lib/x64 lib,$(wildcard $(SDK:%=%/$(lib)/libOpenCL.so)))
+OPENCL_CFLAGS := $(SDK:%=-isystem %/include)
+OPENCL_LIBS := $(foreach lib,$(dir $(firstword $(SDK_LIBS))),-L$(lib) -Xlinker -rpath=$(lib)) -lOpenCL
+endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion
-OWN_FLAGS := -std=c11 -D_GNU_SOURCE -Icommon $(WARNINGS)
+OWN_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -Icommon -Iinclude $(OPENCL_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
-HARNESS_LIBS := -lOpenCL -lcsv -lm -ldl
+PROBE_FLAGS = $(OPENCL_CFLAGS) $(filter-out -l%,$(OPENCL_LIBS)) $(LDFLAGS)
+HARNESS_LIBS := $(OPENCL_LIBS) -lcsv -lm -ldl
 
 PROGRAMS := $(sort $(patsubst bench/%.c,%,$(wildcard bench/*.c)))
 BINARIES := $(BUILD)/bin/clgauge $(PROGRAMS:%=$(BUILD)/bin/clgauge-%)
 SHARE := $(BUILD)/share/clgauge
 SHARED := $(patsubst scripts/%,$(SHARE)/%,$(wildcard scripts/*.gp scripts/*.sbatch)) \
 	$(patsubst results/%,$(SHARE)/%,$(wildcard results/reference/*/*.csv))
-HARNESS := $(BUILD)/libclgauge.a
+HARNESS := $(BUILD)/obj/harness.a
+LIBRARY := $(BUILD)/lib/libclgauge.so.0
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
-UNIT_TESTS := $(basename $(wildcard tests/unit/*.c))
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-C_FILES := $(wildcard $(addsuffix /*.[ch],bench cli common common/* tests/*))
-SHELL_FILES := $(filter-out %.gp,$(wildcard scripts/* .ci/run tests/run tests/*.sh tests/*/*.sh))
 # Everything waits for this. So `make -j setup bench` compiles nothing before it can.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all setup bench plot test lint install clean help
+.PHONY: all setup bench plot clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BINARIES) $(SHARED) ## build the programs into build/bin
+all: $(BINARIES) $(LIBRARY) $(SHARED) ## build the programs into build/bin, and the library
 
 setup: ## install the packages that are missing
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' \
-		scripts/setup $(filter test lint,$(MAKECMDGOALS))
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(PROBE_FLAGS)' \
+		scripts/setup $(filter test lint deb,$(MAKECMDGOALS))
 
 bench: all ## measure every device, plot and report; ARGS='--quick --device gpu' passes options on
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/bench $(ARGS)
@@ -43,32 +54,14 @@ bench: all ## measure every device, plot and report; ARGS='--quick --device gpu'
 plot: all ## draw the latest run again, or RUN='DIR...'
 	@CLGAUGE=$(BUILD)/bin/clgauge scripts/plot $(RUN)
 
-test: all $(BUILD)/tests/layer.so ## run the tests, or with ARGS=WORD those whose names have it
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(CFLAGS) $(SANITIZERS)' \
-		all $(UNIT_TESTS:%=$(BUILD)/sanitized/%)
-	@BUILD=$(BUILD) tests/run $(ARGS)
-
-lint: | $(AFTER_SETUP) ## check the format, and run clang-tidy, shellcheck and the compiler's warnings
-	clang-format --dry-run --Werror $(C_FILES)
-	$(COMPILE) -Icli -Werror -fsyntax-only $(filter %.c,$(C_FILES))
-	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(OWN_FLAGS) -Icli $(CPPFLAGS)
-	shellcheck -x $(SHELL_FILES)
-
-install: all ## copy the programs, plot scripts and reference runs under PREFIX (and DESTDIR)
-	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share'
-	install $(BINARIES) '$(DESTDIR)$(PREFIX)/bin'
-	cp -R $(SHARE) '$(DESTDIR)$(PREFIX)/share'
-	chmod -R go+rX '$(DESTDIR)$(PREFIX)/share/clgauge'
-
 clean: ## remove what was built; results stay
 	rm -rf $(BUILD)
 
 help: ## list the targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 9
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 11
 
 $(BUILD)/ready: | $(AFTER_SETUP)
-	@scripts/setup --need-build $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@scripts/setup --need-build $(CC) $(CPPFLAGS) $(CFLAGS) $(PROBE_FLAGS)
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/obj/%.c.o: %.c | $(BUILD)/ready
@@ -113,19 +106,14 @@ $(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/% bench/%.c) $(
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBS) $(LDLIBS)
 
-$(BUILD)/obj/tests/%: OWN_FLAGS += -Icli
-
-$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c cli/diagnosis.c) $(HARNESS)
+$(LIBRARY): $(call objects,$(wildcard library/*.c)) $(HARNESS) | library/exports.map
 	@mkdir -p $(@D)
-	$(LINK) -lcmocka $(HARNESS_LIBS) $(LDLIBS)
-
-$(BUILD)/tests/layer.so: $(wildcard tests/layer/*) | $(BUILD)/ready
-	@mkdir -p $(@D)
-	$(COMPILE) $(LDFLAGS) -shared -fPIC -o $@ $(filter %.c,$^) -lm
+	$(LINK) -shared -Wl,-soname,$(@F),--version-script,library/exports.map $(HARNESS_LIBS) $(LDLIBS)
 
 $(SHARE)/%: scripts/%
 	@mkdir -p $(@D) && cp $< $@
 $(SHARE)/%: results/%
 	@mkdir -p $(@D) && cp $< $@
 
+include packaging/install.mk tests/checks.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

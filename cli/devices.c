@@ -127,7 +127,7 @@ int cg_command_devices(int argc, char **argv)
     int status = cg_options_parse(&usage, argc, argv, NULL);
     if (status != CG_PROCEED)
         return status;
-    cg_inventory *inventory = cg_inventory_take(CG_NO_DEADLINE);
+    cg_inventory *inventory = cg_inventory_take(CG_NO_DEADLINE, NULL);
     if (!inventory)
         return CG_EXIT_FAILED;
     if (json)

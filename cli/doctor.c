@@ -9,7 +9,7 @@ static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t 
     const cg_device *device = inventory->devices[index];
     cg_process worker;
     cg_open_reply reply;
-    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s}, &worker,
+    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s, {""}}, &worker,
                       &reply);
     cg_os_forget(&worker);
     if (reply.status != CG_OK)
@@ -52,7 +52,7 @@ int cg_command_doctor(int argc, char **argv)
         return status;
     /* Before any worker runs, since its work would count as another program's. */
     double load = other_load();
-    cg_inventory *inventory = cg_inventory_take(timeout_s);
+    cg_inventory *inventory = cg_inventory_take(timeout_s, NULL);
     if (!inventory)
         return CG_EXIT_FAILED;
     cg_diagnosis diagnosis = {stdout, "", 0};

@@ -7,7 +7,7 @@
 
 static int command_run(int argc, char **argv)
 {
-    return cg_run_main("clgauge run", argc, argv);
+    return cg_run_main("clgauge run", cg_programs, argc, argv);
 }
 
 static const struct {
@@ -17,6 +17,8 @@ static const struct {
     {"run", "measure devices and write the results as CSV", command_run},
     {"devices", "show the OpenCL devices", cg_command_devices},
     {"list", "show the programs and their metrics", cg_command_list},
+    {"best", "name the fastest device", cg_command_best},
+    {"kernel", "time a kernel of your own", cg_command_kernel},
     {"compare", "set devices or runs against each other", cg_command_compare},
     {"report", "write runs as one HTML page", cg_command_report},
     {"plot", "draw runs as SVG and PNG", cg_command_plot},
@@ -58,5 +60,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    return cg_main(argc, argv, dispatch);
+    if (argc > 3 && strcmp(argv[1], CG_WORKER_FLAG) == 0)
+        return cg_serve_kernel(argv[2], argc - 3, argv + 3);
+    return cg_main(argc, argv, cg_programs, dispatch);
 }

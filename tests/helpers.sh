@@ -91,6 +91,13 @@ register() {
     export OCL_ICD_VENDORS=$PWD/vendors
 }
 
+needs() {
+    local program
+    for program in "$@"; do
+        command -v "$program" >/dev/null || skip "$program is not installed"
+    done
+}
+
 needs_oclgrind() {
     [ -n "$OCLGRIND" ] || skip "Oclgrind is not installed"
 }

@@ -34,6 +34,11 @@ cg_path cg_os_own_path(void);
 /* A file that is installed with the programs, in share/clgauge beside their folder. */
 cg_path cg_os_shared_path(const char *name);
 
+/* The executable or the shared library that holds this code. */
+cg_path cg_os_code_path(void);
+/* A function of a library that is loaded, or NULL. */
+void (*cg_os_function(const char *name))(void);
+
 /* Starts argv[0], found on PATH, without a shell. `settings` is a NULL-ended list of NAME=VALUE
  * that override the environment. */
 bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const *settings);
@@ -63,6 +68,7 @@ const char *cg_os_library_problem(const char *library);
 
 cg_path cg_path_of(const char *format, ...) CG_PRINTF(1);
 cg_path cg_path_parent(const char *path);
+const char *cg_path_name(const char *path); /* its last part */
 
 bool cg_os_exists(const char *path);
 bool cg_os_is_folder(const char *path);
@@ -72,7 +78,7 @@ bool cg_os_may_use(const char *path); /* for reading and writing */
 /* Creates a folder and its parents. Fails with EEXIST if the last one is there already. */
 bool cg_os_make_folder(const char *path);
 
-/* A new folder of this user's own; empty on failure. The second removes it with its files. */
+/* A new folder of this user's own; empty on failure. The second removes it with its content. */
 cg_path cg_os_temporary_folder(void);
 void cg_os_remove_folder(const char *path);
 
@@ -90,6 +96,8 @@ cg_path cg_os_first_match(const char *pattern);
 /* The start of a text file; false, and an empty string, if it cannot be read. */
 bool cg_os_read_text(const char *path, char *out, size_t capacity);
 
+/* A whole file with a NUL after it, to be freed; NULL if it cannot be read. */
+char *cg_os_read_file(const char *path, size_t *bytes);
 /* Creates an empty file. Fails with EEXIST if there is one. */
 bool cg_os_claim_file(const char *path);
 
@@ -114,6 +122,9 @@ uint64_t cg_os_cache_bytes(void);
 /* Page-aligned memory, on huge pages where the system grants them. */
 void *cg_os_allocate(size_t bytes);
 void cg_os_release(void *memory, size_t bytes);
+/* Memory that ends where a long stretch begins that no access survives. */
+void *cg_os_allocate_fenced(size_t bytes);
+void cg_os_release_fenced(void *memory, size_t bytes);
 
 /* How many processors this process may use, and whether a mask hides others. */
 unsigned cg_os_processors(bool *masked);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
 #include <glob.h>
 #include <libgen.h>
 #include <stdarg.h>
@@ -26,6 +27,12 @@ cg_path cg_path_parent(const char *path)
 {
     cg_path copy = cg_path_of("%s", path);
     return cg_path_of("%s", dirname(copy.text));
+}
+
+const char *cg_path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash && slash[1] ? slash + 1 : path;
 }
 
 bool cg_os_exists(const char *path)
@@ -68,16 +75,16 @@ cg_path cg_os_temporary_folder(void)
     return mkdtemp(path.text) ? path : (cg_path){""};
 }
 
-static void remove_file(const char *path, void *context)
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
 {
-    (void)context;
-    unlink(path);
+    (void)facts, (void)kind, (void)place;
+    remove(path);
+    return 0;
 }
 
 void cg_os_remove_folder(const char *path)
 {
-    cg_os_each_file(path, "*", remove_file, NULL);
-    rmdir(path);
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 cg_path cg_os_resolve(const char *path)
@@ -123,6 +130,26 @@ bool cg_os_read_text(const char *path, char *out, size_t capacity)
     bool whole = !ferror(file);
     fclose(file);
     return whole;
+}
+
+char *cg_os_read_file(const char *path, size_t *bytes)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return NULL;
+    /* A pipe could be read by only one of the processes that need it. */
+    errno = S_ISDIR(facts.st_mode) ? EISDIR : ESPIPE;
+    FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return NULL;
+    *bytes = (size_t)facts.st_size;
+    char *content = calloc(*bytes + 1, 1);
+    if (content && fread(content, 1, *bytes, file) != *bytes) {
+        free(content);
+        content = NULL;
+    }
+    fclose(file);
+    return content;
 }
 
 bool cg_os_claim_file(const char *path)

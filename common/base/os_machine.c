@@ -134,6 +134,35 @@ void cg_os_release(void *memory, size_t bytes)
         munmap(memory, bytes);
 }
 
+static const size_t FENCE_BYTES = 256 * CG_MIB;
+
+/* In whole pages of any size up to this. */
+static size_t rounded(size_t bytes)
+{
+    const size_t page = 2 * CG_MIB;
+    return (bytes + page - 1) / page * page;
+}
+
+void *cg_os_allocate_fenced(size_t bytes)
+{
+    char *all =
+        mmap(NULL, rounded(bytes) + 2 * FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (all == MAP_FAILED)
+        return NULL;
+    madvise(all + FENCE_BYTES, rounded(bytes), MADV_HUGEPAGE);
+    if (mprotect(all + FENCE_BYTES, rounded(bytes), PROT_READ | PROT_WRITE) == 0)
+        return all + FENCE_BYTES + rounded(bytes) - bytes;
+    munmap(all, rounded(bytes) + 2 * FENCE_BYTES);
+    return NULL;
+}
+
+void cg_os_release_fenced(void *memory, size_t bytes)
+{
+    if (memory)
+        munmap((char *)memory + bytes - rounded(bytes) - FENCE_BYTES,
+               rounded(bytes) + 2 * FENCE_BYTES);
+}
+
 unsigned cg_os_processors(bool *masked)
 {
     cpu_set_t allowed = allowed_processors();

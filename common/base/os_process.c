@@ -34,6 +34,22 @@ cg_path cg_os_own_path(void)
     return path;
 }
 
+cg_path cg_os_code_path(void)
+{
+    static const char here = 0;
+    Dl_info info;
+    return cg_os_resolve(dladdr(&here, &info) ? info.dli_fname : "");
+}
+
+void (*cg_os_function(const char *name))(void)
+{
+    union {
+        void *address;
+        void (*function)(void);
+    } found = {dlsym(RTLD_DEFAULT, name)};
+    return found.function;
+}
+
 cg_path cg_os_shared_path(const char *name)
 {
     cg_path programs = cg_path_parent(cg_os_own_path().text);

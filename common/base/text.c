@@ -63,6 +63,11 @@ bool cg_text_is_utf8(const char *text)
     return valid;
 }
 
+const char *cg_text_skip_bom(const char *text)
+{
+    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
 size_t cg_text_width(const char *text)
 {
     wchar_t wide[1024];

@@ -33,6 +33,8 @@ void cg_append(char *out, size_t capacity, const char *format, ...) CG_PRINTF(3)
 void cg_text_clean(char *out, size_t capacity, const char *text);
 
 bool cg_text_is_utf8(const char *text);
+/* Past the byte order mark that some editors write. */
+const char *cg_text_skip_bom(const char *text);
 
 /* Columns that clean text takes on a terminal. */
 size_t cg_text_width(const char *text);

@@ -21,12 +21,14 @@ const char *cg_verdict_name(cg_verdict verdict)
 cg_steadiness cg_steadiness_of(const cg_row *row)
 {
     bool gpu = strcmp(row->device_type, "gpu") == 0, cpu = strcmp(row->device_type, "cpu") == 0;
-    if (!cg_row_is_rate(row))
+    /* A time of half a millisecond or more is one of work, and behaves as its rate would. */
+    bool rate = cg_row_is_rate(row);
+    if (!rate && !(strcasecmp(row->unit, "us") == 0 && row->value >= 500))
         return (cg_steadiness){cpu ? 0.25 : 0.12, 0.10};
     if (gpu && strcmp(row->timer, "event") == 0)
         return (cg_steadiness){0.004, 0.02};
     bool on_chip = row->timer[0] && row->variant[0] && !strcasestr(row->variant, "arrays of");
-    if (on_chip || strcasecmp(row->unit, "GB/s") != 0)
+    if (rate && (on_chip || strcasecmp(row->unit, "GB/s") != 0))
         return (cg_steadiness){0.03, 0.10};
     /* The host's memory is shared, and a virtual machine's processors move about. */
     return (cg_steadiness){cpu ? 0.14 : 0.05, 0.10};

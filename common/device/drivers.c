@@ -18,7 +18,7 @@ static void add_icd_file(const char *path, void *drivers)
     cg_path content;
     cg_os_read_text(path, content.text, sizeof content.text);
     /* Editors add a byte order mark, blank lines and trailing spaces. */
-    const char *library = content.text + (strncmp(content.text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    const char *library = cg_text_skip_bom(content.text);
     library += strspn(library, " \t\r\n");
     size_t length = strcspn(library, "\r\n");
     while (length > 0 && (library[length - 1] == ' ' || library[length - 1] == '\t'))

@@ -46,6 +46,8 @@ typedef struct {
     /* Optional, for each variant: builds trial->shape. */
     void (*select)(cg_trial *trial);
 
+    /* Optional, before each launch and outside its timing: restores what a launch changes. */
+    void (*reset)(cg_trial *trial);
     /* Enqueues one launch and returns its work in bytes, operations or commands. `size` is a power
      * of two from trial->least to trial->most, and the work is proportional to it. */
     double (*launch)(cg_trial *trial, uint64_t size);
@@ -78,7 +80,8 @@ typedef struct {
     size_t case_count;
 } cg_program;
 
-/* The programs linked into this executable, ended by NULL. The Makefile writes the list. */
+/* The programs linked into an executable of this project, ended by NULL. The Makefile writes the
+ * list. The harness itself takes such a list as an argument. */
 extern const cg_program *const cg_programs[];
 
 #endif

@@ -35,6 +35,52 @@ static void reject_build(cg_trial *trial, cl_program program, const char *option
     trial->variant_at_fault = true;
 }
 
+bool cg_compile(cg_trial *trial, cl_program program, const char *options)
+{
+    cl_int code = cg_ok(trial)
+                      ? clBuildProgram(program, 1, &trial->session->handle, options, NULL, NULL)
+                      : CL_SUCCESS;
+    if (code != CL_SUCCESS)
+        reject_build(trial, program, options, code);
+    return cg_ok(trial);
+}
+
+cl_program cg_program_of_binary(cg_trial *trial, const void *binary, size_t bytes)
+{
+    const unsigned char *content = binary;
+    return CG_CREATE(trial, clCreateProgramWithBinary, trial->context, 1, &trial->session->handle,
+                     &bytes, &content, NULL);
+}
+
+const char *cg_lacks_spirv(const cg_device *device)
+{
+    return cg_device_has(device, "cl_khr_il_program") ? NULL : "the device takes no SPIR-V";
+}
+
+void (*cg_extension(cg_trial *trial, const char *name))(void)
+{
+    cl_platform_id platform = NULL;
+    union {
+        void *address;
+        void (*function)(void);
+    } found = {NULL};
+    if (CG_CALL(trial, clGetDeviceInfo, trial->session->handle, CL_DEVICE_PLATFORM,
+                sizeof(cl_platform_id), &platform, NULL))
+        found.address = clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (!found.address)
+        cg_reject(trial, CG_UNSUPPORTED, "the driver has no %s", name);
+    return found.function;
+}
+
+cl_program cg_program_of_spirv(cg_trial *trial, const void *module, size_t bytes)
+{
+    typedef cl_program(CL_API_CALL * creator)(cl_context, const void *, size_t, cl_int *);
+    if (cg_lacks_spirv(trial->device))
+        cg_reject(trial, CG_UNSUPPORTED, "%s", cg_lacks_spirv(trial->device));
+    creator create_with_il = (creator)cg_extension(trial, "clCreateProgramWithILKHR");
+    return create_with_il ? CG_CREATE(trial, create_with_il, trial->context, module, bytes) : NULL;
+}
+
 static cl_program program_for(cg_trial *trial, const char *source, const char *options)
 {
     cg_session *session = trial->session;
@@ -47,9 +93,7 @@ static cl_program program_for(cg_trial *trial, const char *source, const char *o
         CG_CREATE(trial, clCreateProgramWithSource, session->context, CG_COUNT(parts), parts, NULL);
     if (!program)
         return NULL;
-    cl_int code = clBuildProgram(program, 1, &session->handle, options, NULL, NULL);
-    if (code != CL_SUCCESS) {
-        reject_build(trial, program, options, code);
+    if (!cg_compile(trial, program, options)) {
         clReleaseProgram(program);
         return NULL;
     }

@@ -18,6 +18,16 @@ cg_kernel cg_build(cg_trial *trial, const char *source, const char *name, const 
 cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, const char *name,
                          const char *options);
 
+/* For programs that are not kernels/NAME.cl. The caller owns those that are returned. */
+cl_program cg_program_of_binary(cg_trial *trial, const void *binary, size_t bytes);
+cl_program cg_program_of_spirv(cg_trial *trial, const void *module, size_t bytes);
+const char *cg_lacks_spirv(const cg_device *device);
+/* Builds it, or rejects the trial with the compiler's first error. */
+bool cg_compile(cg_trial *trial, cl_program program, const char *options);
+
+/* A function of an extension. Without it the row is unsupported, and this returns NULL. */
+void (*cg_extension(cg_trial *trial, const char *name))(void);
+
 typedef struct {
     size_t size;
     const void *value;

@@ -184,7 +184,8 @@ static void prepare(row *now)
     trial->state = cg_scratch(trial, of->experiment->state_bytes);
     if (!cg_ok(trial))
         return;
-    cg_quirk_place_threads(trial->device, of->unit->is_rate);
+    cg_clock clock = of->experiment->clock;
+    cg_quirk_place_threads(trial->device, clock == CG_CLOCK_DEVICE || clock == CG_CLOCK_HOST);
     of->experiment->prepare(trial);
     if (!trial->variant_count)
         cg_offer(trial, (cg_shape){0});

@@ -8,7 +8,8 @@
 #include "base/text.h"
 #include "results/status.h"
 
-/* The first argument of a worker; the second is its driver's library. */
+/* The first argument of a worker; the second is its driver's library, and any others
+ * describe programs that the executable does not have by itself. */
 #define CG_WORKER_FLAG "--worker"
 
 enum { CG_MAX_SAMPLES = 5000 };
@@ -19,6 +20,7 @@ typedef struct {
     size_t device; /* in the worker's listing */
     cg_mode mode;
     double timeout_s;
+    cg_label id;
 } cg_open_request;
 
 typedef struct {

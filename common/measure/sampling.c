@@ -85,9 +85,12 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
     outcome->by_events = cg_timing_uses_events(trial, clock);
     if (clock != CG_CLOCK_DEVICE)
         return;
+    /* A short launch is mostly overhead, which varies too much to show that a clock is slow. */
+    double usual_s = cg_judge_estimate(taken->host_s, taken->count, 0.5).value;
+    double overhead_s = usual_s < 20 * session->overhead_s ? usual_s : session->overhead_s;
     if (outcome->by_events)
-        outcome->by_events = cg_judge_clock(taken->event_s, taken->host_s, taken->count,
-                                            session->overhead_s, 0.5, &problem);
+        outcome->by_events =
+            cg_judge_clock(taken->event_s, taken->host_s, taken->count, overhead_s, 0.5, &problem);
     trial->distrusts_events = !outcome->by_events;
     if (!outcome->by_events)
         cg_outcome_note(outcome, false, "timed by the host, as %s", problem.text);

@@ -57,6 +57,10 @@ cg_timing cg_timing_take(cg_trial *trial, const cg_experiment *experiment, uint6
 {
     cg_clock clock = experiment->clock;
     cg_timing timing = {.event_s = NAN};
+    if (experiment->reset) {
+        experiment->reset(trial);
+        cg_wait(trial);
+    }
     if (!cg_ok(trial))
         return timing;
     trial->eventless = clocks[clock].eventless;

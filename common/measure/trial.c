@@ -1,5 +1,6 @@
 #include "measure/trial.h"
 
+#include "base/os.h"
 #include "measure/session.h"
 
 #include <stdarg.h>
@@ -10,6 +11,9 @@ struct cg_owned {
     cg_owned *next;
     cl_mem memory;
     cl_kernel kernel;
+    cl_program program;
+    void *fenced;
+    size_t fenced_bytes;
     max_align_t scratch[];
 };
 
@@ -142,6 +146,23 @@ cl_kernel cg_own_kernel(cg_trial *trial, cl_kernel kernel)
     return owned ? owned->kernel = kernel : NULL;
 }
 
+cl_program cg_own_program(cg_trial *trial, cl_program program)
+{
+    cg_owned *owned = own(trial, 0);
+    return owned ? owned->program = program : NULL;
+}
+
+void *cg_fenced(cg_trial *trial, size_t bytes)
+{
+    cg_owned *owned = own(trial, 0);
+    if (!owned)
+        return NULL;
+    owned->fenced_bytes = bytes;
+    if (!(owned->fenced = cg_os_allocate_fenced(bytes)))
+        cg_reject(trial, CG_FAILED, "the host is out of memory");
+    return owned->fenced;
+}
+
 void *cg_scratch(cg_trial *trial, size_t bytes)
 {
     cg_owned *owned = own(trial, bytes);
@@ -175,6 +196,9 @@ void cg_trial_end(cg_trial *trial)
             clReleaseKernel(owned->kernel);
         if (owned->memory)
             clReleaseMemObject(owned->memory);
+        if (owned->program)
+            clReleaseProgram(owned->program);
+        cg_os_release_fenced(owned->fenced, owned->fenced_bytes);
         free(owned);
     }
 }

@@ -63,7 +63,7 @@ void cg_offer(cg_trial *trial, cg_shape shape);
 
 /* Calls an OpenCL function that returns a code. True if it succeeded. */
 #define CG_CALL(trial, function, ...) \
-    (cg_ok(trial) && cg_called(trial, function(__VA_ARGS__), #function))
+    cg_called(trial, cg_ok(trial) ? function(__VA_ARGS__) : CL_SUCCESS, #function)
 
 /* Calls an OpenCL function that returns an object, without its last argument. NULL on failure. */
 #define CG_CREATE(trial, function, ...) \
@@ -71,7 +71,7 @@ void cg_offer(cg_trial *trial, cg_shape shape);
 
 /* Calls a clEnqueue function without its last three arguments; the trial takes the event. */
 #define CG_ENQUEUE(trial, function, ...) \
-    (void)CG_CALL(trial, function, __VA_ARGS__, 0, NULL, cg_next_event(trial))
+    CG_CALL(trial, function, __VA_ARGS__, 0, NULL, cg_next_event(trial))
 
 bool cg_called(cg_trial *trial, cl_int code, const char *function);
 void *cg_created(cg_trial *trial, void *object, const char *function);
@@ -83,15 +83,18 @@ cl_command_queue cg_second_queue(cg_trial *trial);
 /* Waits for everything enqueued, and fails the trial if any command failed. */
 bool cg_wait(cg_trial *trial);
 
-/* Makes a buffer, an image or a kernel the trial's. Both return what they are given. */
+/* Each makes an object the trial's, and returns it. */
 cl_mem cg_own_memory(cg_trial *trial, cl_mem memory);
 cl_kernel cg_own_kernel(cg_trial *trial, cl_kernel kernel);
+cl_program cg_own_program(cg_trial *trial, cl_program program);
 
 /* A buffer that holds a copy of `data`. */
 cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes);
 
 /* Zeroed host memory; NULL if the trial has failed. */
 void *cg_scratch(cg_trial *trial, size_t bytes);
+/* The same on huge pages, and such that running over its end is a crash. */
+void *cg_fenced(cg_trial *trial, size_t bytes);
 
 /* For the harness: a trial's life, and the two halves of cg_wait(). */
 void cg_trial_begin(cg_trial *trial, struct cg_session *session);

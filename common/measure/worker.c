@@ -39,13 +39,14 @@ static bool open_device(worker *self)
         return false;
     cg_listing_describe(&self->listing, request.device, &session->device);
     session->handle = self->listing.handles[request.device];
+    cg_format(session->device.id, sizeof session->device.id, "%s", request.id.text);
     session->mode = request.mode;
     session->timeout_s = request.timeout_s;
     cg_session_open(session, &reply);
     return cg_os_send(self->channel, &reply, sizeof reply);
 }
 
-int cg_worker_main(const char *library)
+int cg_worker_main(const char *library, const cg_program *const *programs)
 {
     /* This thread's own locale holds even if a driver sets the process's. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -56,7 +57,7 @@ int cg_worker_main(const char *library)
     self->channel = cg_os_join_parent();
     bool serving = self->channel >= 0 && send_listing(self, library) && open_device(self);
     for (cg_request request; serving && await(self, &request, sizeof request);) {
-        const cg_case *of = &cg_programs[request.program]->cases[request.index];
+        const cg_case *of = &programs[request.program]->cases[request.index];
         cg_measure(&self->session, of, request.x, &self->outcome);
         serving = cg_os_send(self->channel, &self->outcome, sizeof self->outcome);
     }

@@ -60,16 +60,10 @@ static bool read_beside(cg_saved *run, const char *folder, const char *name,
     return !cg_os_exists(path.text) || cg_sheet_read(path.text, layout, 1, run, error);
 }
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash && slash[1] ? slash + 1 : path;
-}
-
 static void name_reference(const char *path, void *context)
 {
     cg_error *error = context;
-    cg_append(error->text, sizeof error->text, " %s", last_part(path));
+    cg_append(error->text, sizeof error->text, " %s", cg_path_name(path));
 }
 
 bool cg_saved_load(cg_saved *run, const char *given, cg_error *error)
@@ -89,9 +83,9 @@ bool cg_saved_load(cg_saved *run, const char *given, cg_error *error)
     if (cg_os_is_folder(path.text))
         path = cg_path_of("%s/results.csv", path.text);
     cg_path folder = cg_path_parent(path.text), name;
-    bool in_folder = strcmp(last_part(path.text), "results.csv") == 0;
+    bool in_folder = strcmp(cg_path_name(path.text), "results.csv") == 0;
     cg_text_clean(name.text, CG_FIELD_SIZE,
-                  last_part(in_folder ? cg_os_resolve(folder.text).text : path.text));
+                  cg_path_name(in_folder ? cg_os_resolve(folder.text).text : path.text));
     const char *kept_name = cg_rows_text(&run->rows, name.text);
     const char *kept_folder = cg_rows_text(&run->rows, is_reference ? "." : folder.text);
     if (!kept_name || !kept_folder)

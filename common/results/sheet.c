@@ -205,7 +205,7 @@ static bool has_heading(cg_sheet *sheet, const char *line, size_t length, const 
 /* Returns where the header starts in the first chunk, having set the layout and the delimiter. */
 static const char *find_header(cg_sheet *sheet)
 {
-    const char *line = sheet->chunk + (strncmp(sheet->chunk, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    const char *line = cg_text_skip_bom(sheet->chunk);
     for (; *line; sheet->row_line = ++sheet->line) {
         size_t length = strcspn(line, "\r\n");
         for (sheet->layout = sheet->layouts; sheet->layout < sheet->layouts + sheet->layout_count;

@@ -72,7 +72,7 @@ static void collect(cg_inventory *inventory, cg_source *source, bool gpus)
     }
 }
 
-cg_inventory *cg_inventory_take(double timeout_s)
+cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_arguments)
 {
     cg_inventory *inventory = calloc(1, sizeof *inventory);
     if (!inventory) {
@@ -86,9 +86,11 @@ cg_inventory *cg_inventory_take(double timeout_s)
     for (size_t i = 0; i < drivers.count; i++) {
         cg_source *source = &inventory->sources[i];
         source->driver = drivers.items[i];
+        source->arguments = worker_arguments;
         if (!source->driver.library.text[0])
             cg_error_set(&source->problem, "it cannot be read, or names no library");
-        else if (!cg_remote_start(&source->worker, source->driver.library.text, &source->problem))
+        else if (!cg_remote_start(&source->worker, source->driver.library.text, source->arguments,
+                                  &source->problem))
             source->status = CG_FAILED;
     }
     double deadline_s = cg_os_seconds() + fmin(timeout_s, LISTING_S);
@@ -150,7 +152,7 @@ int cg_inventory_none(void)
 static cg_status restart(const cg_source *source, size_t index, double timeout_s,
                          cg_process *worker, cg_error *problem)
 {
-    if (!cg_remote_start(worker, source->driver.library.text, problem))
+    if (!cg_remote_start(worker, source->driver.library.text, source->arguments, problem))
         return CG_FAILED;
     cg_listing listing;
     cg_device *devices = NULL;
@@ -170,6 +172,8 @@ void cg_inventory_open(cg_inventory *inventory, cg_open_request request, cg_proc
                        cg_open_reply *reply)
 {
     cg_source *source = inventory->source_of[request.device];
+    cg_format(request.id.text, sizeof request.id.text, "%s",
+              inventory->devices[request.device]->id);
     request.device = index_in(source, inventory->devices[request.device]);
     *reply = (cg_open_reply){0};
     *worker = source->worker;

@@ -7,7 +7,8 @@
 
 typedef struct {
     cg_driver driver;
-    cg_process worker; /* the one that listed, until a device takes it */
+    const char *const *arguments; /* for its workers */
+    cg_process worker;            /* the one that listed, until a device takes it */
     cg_status status;
     cg_error problem; /* why some or all of it was passed over, or empty */
     cg_listing listing;
@@ -23,7 +24,7 @@ typedef struct {
 } cg_inventory;
 
 /* NULL, after a complaint, if memory runs out. */
-cg_inventory *cg_inventory_take(double timeout_s);
+cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_arguments);
 void cg_inventory_free(cg_inventory *inventory);
 
 /* Says on stderr what was passed over. Returns whether a driver crashed or hung. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 24, FIRST_CODE = 256, VERSION_CODE = 255 };
+enum { MAX_OPTIONS = 32, FIRST_CODE = 256, VERSION_CODE = 255 };
 
 static int print_help(const cg_usage_text *usage)
 {
@@ -15,9 +15,9 @@ static int print_help(const cg_usage_text *usage)
         cg_label left;
         cg_format(left.text, sizeof left.text, "--%s %s", option->name,
                   option->placeholder ? option->placeholder : "");
-        printf("  %-22s %s\n", left.text, option->help);
+        printf("  %-24s %s\n", left.text, option->help);
     }
-    printf("  %-22s %s\n", "--help", "show this text");
+    printf("  %-24s %s\n", "--help", "show this text");
     return CG_EXIT_OK;
 }
 

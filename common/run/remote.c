@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool cg_remote_start(cg_process *worker, const char *library, cg_error *error)
+bool cg_remote_start(cg_process *worker, const char *library, const char *const *arguments,
+                     cg_error *error)
 {
     /* ocl-icd takes a library in the first variable and ignores the second. The Khronos loader
      * finds no folder in the first, and takes the second. */
@@ -16,7 +17,9 @@ bool cg_remote_start(cg_process *worker, const char *library, cg_error *error)
     cg_path self = cg_os_own_path();
     const char *settings[] = {vendors.text, filenames.text, threads.text[0] ? threads.text : NULL,
                               NULL};
-    const char *argv[] = {self.text, CG_WORKER_FLAG, library, NULL};
+    const char *argv[CG_MOST_ARGUMENTS + 4] = {self.text, CG_WORKER_FLAG, library};
+    for (size_t i = 0; arguments && arguments[i] && i < CG_MOST_ARGUMENTS; i++)
+        argv[3 + i] = arguments[i];
     return cg_os_spawn(worker, argv, settings) ||
            cg_error_set(error, "cannot start a worker: %s", strerror(errno));
 }

@@ -6,8 +6,11 @@
 #include "device/listing.h"
 #include "measure/protocol.h"
 
-/* Starts a worker with no driver but this one. */
-bool cg_remote_start(cg_process *worker, const char *library, cg_error *error);
+enum { CG_MOST_ARGUMENTS = 256 };
+
+/* Starts a worker with no driver but this one. `arguments` is NULL, or ends with NULL. */
+bool cg_remote_start(cg_process *worker, const char *library, const char *const *arguments,
+                     cg_error *error);
 
 /* These return CG_CRASHED or CG_TIMEOUT if the worker is lost, and have then stopped it. After an
  * interrupt they do the same. */

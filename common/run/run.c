@@ -3,20 +3,10 @@
 #include "device/hardware.h"
 #include "device/identity.h"
 #include "measure/worker.h"
-#include "run/options.h"
-#include "run/supervisor.h"
 #include "show/summary.h"
 
 #include <errno.h>
 #include <string.h>
-
-typedef struct {
-    cg_campaign campaign;
-    cg_words devices;
-    const char *out, *name_to;
-    bool selected;
-    char options[2048]; /* for run.csv: all that shapes the figures, and no path */
-} run;
 
 static int complain(int status, const cg_error *error)
 {
@@ -24,43 +14,34 @@ static int complain(int status, const cg_error *error)
     return status;
 }
 
-static void describe_options(run *self, char *const *selectors, size_t count)
+cg_run_request cg_run_defaults(void)
+{
+    return (cg_run_request){.campaign.timeout_s = 60, .repeats = 1};
+}
+
+static void describe_options(cg_run_request *self)
 {
     static const char *const modes[] = {"", " --quick", " --check"};
     const cg_campaign *campaign = &self->campaign;
-    cg_format(self->options, sizeof self->options, "run");
-    for (size_t i = 0; i < count; i++)
-        cg_append(self->options, sizeof self->options, " %s", selectors[i]);
     for (size_t i = 0; i < self->devices.count; i++)
         cg_append(self->options, sizeof self->options, " --device %s", self->devices.items[i]);
     cg_append(self->options, sizeof self->options, "%s --repeat %u --timeout %g",
               modes[campaign->mode], campaign->repeats, campaign->timeout_s);
 }
 
-static int parse(run *self, const char *command, int argc, char **argv)
+static int parse(cg_run_request *self, const char *command, const cg_program *const *programs,
+                 int argc, char **argv)
 {
     cg_campaign *campaign = &self->campaign;
     bool quick = false, check = false;
-    double repeats = 1;
-    campaign->timeout_s = 60;
-    const cg_option options[] = {
-        {"device", "SEL", "gpu, cpu, an index, an id or part of a name; may be repeated",
-         CG_OPTION_LIST, &self->devices, 0, 0},
-        {"quick", NULL, "headline figures only, with a shorter search", CG_OPTION_FLAG, &quick, 0,
-         0},
-        {"check", NULL, "verify every kernel at the smallest size, and time nothing",
-         CG_OPTION_FLAG, &check, 0, 0},
-        {"repeat", "N", "measure everything N times, in fresh workers", CG_OPTION_WHOLE, &repeats,
-         1, 1000},
-        {"timeout", "SECONDS", "give a row up after this long (default 60)", CG_OPTION_REAL,
-         &campaign->timeout_s, 1, 86400},
-        {"out", "DIR", "a new or empty folder (default results/<UTC time>)", CG_OPTION_TEXT,
-         &self->out, 0, 0},
-        {"name-to", "FILE", "for scripts: add the path of the run's folder to this file",
-         CG_OPTION_TEXT, &self->name_to, 0, 0},
-        {"verbose", NULL, "show each variant tried, and what drivers print", CG_OPTION_FLAG,
-         &campaign->verbose, 0, 0},
-        {0}};
+    const cg_option options[] = {{"quick", NULL, "headline figures only, with a shorter search",
+                                  CG_OPTION_FLAG, &quick, 0, 0},
+                                 {"check", NULL,
+                                  "verify every kernel at the smallest size, and time nothing",
+                                  CG_OPTION_FLAG, &check, 0, 0},
+                                 CG_DEVICE_OPTIONS(self),
+                                 CG_STORE_OPTIONS(self),
+                                 {0}};
     const cg_usage_text usage = {
         command, "[SELECTOR...]",
         "Measures every OpenCL device, prints the figures side by side, and writes them as CSV.\n"
@@ -74,19 +55,19 @@ static int parse(run *self, const char *command, int argc, char **argv)
         return complain(CG_EXIT_USAGE, &(cg_error){"--quick and --check exclude each other"});
     if (quick || check)
         campaign->mode = quick ? CG_MODE_QUICK : CG_MODE_CHECK;
-    campaign->repeats = (unsigned)repeats;
     size_t count = (size_t)(argc - first);
-    self->selected = count > 0;
-    describe_options(self, argv + first, count);
+    self->shows_sweeps = count > 0;
+    cg_format(self->options, sizeof self->options, "run");
+    for (int i = first; i < argc; i++)
+        cg_append(self->options, sizeof self->options, " %s", argv[i]);
 
     cg_error error;
     bool sound =
-        cg_plan_make(&campaign->plan, cg_programs, argv + first, count, campaign->mode, &error) &&
-        cg_store_check(self->out, &error);
+        cg_plan_make(&campaign->plan, programs, argv + first, count, campaign->mode, &error);
     return sound ? CG_PROCEED : complain(CG_EXIT_USAGE, &error);
 }
 
-static int choose_devices(run *self)
+static int choose_devices(cg_run_request *self)
 {
     cg_campaign *campaign = &self->campaign;
     const cg_inventory *inventory = campaign->inventory;
@@ -118,10 +99,13 @@ static void point_to_doctor(const cg_inventory *inventory)
                     missing.items[i]->name);
 }
 
-static int measure(run *self)
+static int measure(cg_run_request *self)
 {
     cg_campaign *campaign = &self->campaign;
     cg_store *store = &campaign->store;
+    if (campaign->unrecorded)
+        return cg_supervise(campaign) ? CG_EXIT_OK : complain(CG_EXIT_FAILED, &store->error);
+    describe_options(self);
     if (!cg_store_create(store, self->out, self->options, campaign->inventory->devices,
                          campaign->inventory->count))
         return complain(CG_EXIT_USAGE, &store->error);
@@ -136,7 +120,7 @@ static int measure(run *self)
 
     cg_grid grid;
     if (campaign->rows.count && cg_grid_make(&grid, &campaign->rows)) {
-        cg_summary_table(stdout, CG_PLAIN, &grid, self->selected);
+        cg_summary_table(stdout, CG_PLAIN, &grid, self->shows_sweeps);
         cg_summary_problems(stdout, CG_PLAIN, &grid);
         cg_grid_free(&grid);
     }
@@ -152,11 +136,15 @@ static int measure(run *self)
     return CG_EXIT_OK;
 }
 
-static int conduct(run *self)
+int cg_run_conduct(cg_run_request *self)
 {
+    cg_error error;
+    if (!self->campaign.unrecorded && !cg_store_check(self->out, &error))
+        return complain(CG_EXIT_USAGE, &error);
+    self->campaign.repeats = (unsigned)self->repeats;
     cg_os_catch_interrupts();
     cg_inventory *inventory = self->campaign.inventory =
-        cg_inventory_take(self->campaign.timeout_s);
+        cg_inventory_take(self->campaign.timeout_s, self->worker_arguments);
     if (!inventory || cg_os_interrupted())
         return CG_EXIT_FAILED;
     /* With every device asked for, a driver that died has cost figures. */
@@ -168,23 +156,29 @@ static int conduct(run *self)
     return status == CG_EXIT_OK && lost ? CG_EXIT_FAILED : status;
 }
 
-int cg_run_main(const char *command, int argc, char **argv)
+void cg_run_free(cg_run_request *self)
 {
-    run self = {0};
-    int status = parse(&self, command, argc, argv);
+    cg_inventory_free(self->campaign.inventory);
+    cg_plan_free(&self->campaign.plan);
+    cg_rows_free(&self->campaign.rows);
+}
+
+int cg_run_main(const char *command, const cg_program *const *programs, int argc, char **argv)
+{
+    cg_run_request self = cg_run_defaults();
+    int status = parse(&self, command, programs, argc, argv);
     if (status == CG_PROCEED)
-        status = conduct(&self);
-    cg_inventory_free(self.campaign.inventory);
-    cg_plan_free(&self.campaign.plan);
-    cg_rows_free(&self.campaign.rows);
+        status = cg_run_conduct(&self);
+    cg_run_free(&self);
     return status;
 }
 
-int cg_main(int argc, char **argv, int (*body)(int argc, char **argv))
+int cg_main(int argc, char **argv, const cg_program *const *programs,
+            int (*body)(int argc, char **argv))
 {
     if (argc == 3 && strcmp(argv[1], CG_WORKER_FLAG) == 0)
-        return cg_worker_main(argv[2]);
-    int status = body(argc, argv);
+        return cg_worker_main(argv[2], programs);
+    int status = body ? body(argc, argv) : cg_run_main(cg_path_name(argv[0]), programs, argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cg_complain("cannot write to standard output: %s", strerror(errno));
         status = status ? status : CG_EXIT_FAILED;

@@ -22,7 +22,7 @@ static bool open_worker(supervisor *self)
     cg_campaign *campaign = self->campaign;
     cg_open_reply reply;
     cg_inventory_open(campaign->inventory,
-                      (cg_open_request){self->device, campaign->mode, campaign->timeout_s},
+                      (cg_open_request){self->device, campaign->mode, campaign->timeout_s, {""}},
                       &self->worker, &reply);
     /* A device that gets one kernel wrong may get others right, and each row checks its own. */
     if (reply.status == CG_OK || reply.status == CG_WRONG)
@@ -94,17 +94,20 @@ static bool record(supervisor *self, const cg_job *job)
     cg_outcome *outcome = &self->outcome;
     cg_row row = row_of(campaign->inventory->devices[self->device], job, outcome);
     cg_os_take_log(&self->worker, self->log, sizeof self->log);
-    if (campaign->verbose)
+    if (campaign->verbose || (campaign->shows_failures && row.status == CG_FAILED)) {
+        cg_progress_clear(&self->progress);
         echo_log(self->log);
+    }
     cg_error note = outcome->note;
-    if (cg_status_is_failure(row.status) && self->log[0]) {
+    if (cg_status_is_failure(row.status) && self->log[0] && !campaign->unrecorded) {
         cg_path name;
         if (!cg_store_log(&campaign->store, &row, self->log, &name))
             return false;
         cg_append(note.text, sizeof note.text, " (see %s)", name.text);
     }
     cg_text_clean(outcome->note.text, sizeof outcome->note.text, note.text);
-    return cg_store_row(&campaign->store, &row, self->repeat, outcome->samples) &&
+    return (campaign->unrecorded ||
+            cg_store_row(&campaign->store, &row, self->repeat, outcome->samples)) &&
            (cg_rows_add(&campaign->rows, &row) ||
             cg_error_set(&campaign->store.error, "out of memory"));
 }
@@ -114,13 +117,15 @@ static bool run_device(supervisor *self)
     const cg_campaign *campaign = self->campaign;
     bool stored = true;
     for (size_t i = 0; i < campaign->plan.count && stored && !cg_os_interrupted(); i++) {
-        const cg_job *job = &campaign->plan.jobs[i];
-        cg_progress_next(&self->progress, campaign->inventory->devices[self->device]->id,
-                         job->of->metric);
-        obtain(self, job);
+        cg_job job = campaign->plan.jobs[i];
+        if (!campaign->unrecorded)
+            cg_progress_next(&self->progress, campaign->inventory->devices[self->device]->id,
+                             job.of->metric);
+        if (!campaign->steer || !campaign->steer(&campaign->rows, &job, &self->outcome))
+            obtain(self, &job);
         if (cg_os_interrupted() && self->outcome.status >= CG_CRASHED)
             break;
-        stored = record(self, job);
+        stored = record(self, &job);
         /* After any failure the context may be lost, or the kept inputs spoilt. */
         if (cg_status_is_failure(self->outcome.status))
             cg_os_forget(&self->worker);

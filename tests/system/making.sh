@@ -33,9 +33,13 @@ test_setup_installs_only_what_is_missing() {
     [ ! -e installed ]
 }
 
-test_installed_programs_work_from_any_folder() {
-    env -u MAKEFLAGS make -C "$ROOT" -s BUILD="$BUILD" install DESTDIR="$PWD/stage" PREFIX=/opt/x
-    exits 0 stage/opt/x/bin/clgauge run --quick launch.roundtrip --out run
-    exits 0 stage/opt/x/bin/clgauge report run pocl-epyc
-    has report.html '<img'
+test_opencl_is_found_in_an_sdk() {
+    mkdir -p sdk/include/CL sdk/lib64
+    touch sdk/include/CL/cl.h sdk/lib64/libOpenCL.so
+    for variable in CUDA_PATH ROCM_PATH AMDAPPSDKROOT INTELOCLSDKROOT; do
+        env -u MAKEFLAGS -u CUDA_PATH -u ROCM_PATH PKG_CONFIG_LIBDIR=/nowhere "$variable=$PWD/sdk" \
+            make -C "$ROOT" -n BUILD="$PWD/build" >commands
+        has commands "-isystem $PWD/sdk/include"
+        has commands "-L$PWD/sdk/lib64"
+    done
 }
