@@ -24,7 +24,7 @@ OWN_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -Icommon -Iinclude $(OPENCL_CFLAGS) $(
 COMPILE = $(CC) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 PROBE_FLAGS = $(OPENCL_CFLAGS) $(filter-out -l%,$(OPENCL_LIBS)) $(LDFLAGS)
-HARNESS_LIBS := $(OPENCL_LIBS) -lcsv -lm -ldl
+HARNESS_LIBS := $(OPENCL_LIBS) -lcsv -lm -ldl -pthread
 
 PROGRAMS := $(sort $(patsubst bench/%.c,%,$(wildcard bench/*.c)))
 BINARIES := $(BUILD)/bin/clgauge $(PROGRAMS:%=$(BUILD)/bin/clgauge-%)
@@ -34,6 +34,8 @@ SHARED := $(patsubst scripts/%,$(SHARE)/%,$(wildcard scripts/*.gp scripts/*.sbat
 HARNESS := $(BUILD)/obj/harness.a
 LIBRARY := $(BUILD)/lib/libclgauge.so.0
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+# A program is bench/NAME.c, and what is in bench/NAME/ if it needs more files.
+parts = $(call objects,$(wildcard bench/$(1).c bench/$(1)/*.c))
 
 # Everything waits for this. So `make -j setup bench` compiles nothing before it can.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
@@ -41,6 +43,7 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 .PHONY: all setup bench plot clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
+.SECONDEXPANSION:
 
 all: $(BINARIES) $(LIBRARY) $(SHARED) ## build the programs into build/bin, and the library
 
@@ -95,14 +98,14 @@ $(HARNESS): $(call objects,$(wildcard common/*/*.c kernels/*.cl))
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-ALL_PROGRAMS := $(call objects,programs/$(subst $() ,+,$(PROGRAMS)) $(PROGRAMS:%=bench/%.c))
+ALL_PROGRAMS := $(call objects,programs/$(subst $() ,+,$(PROGRAMS))) $(call parts,*)
 FRONT_END := $(call objects,$(filter-out cli/standalone.c,$(wildcard cli/*.c cli/*.css)))
 
 $(BUILD)/bin/clgauge: $(FRONT_END) $(ALL_PROGRAMS) $(HARNESS)
 	@mkdir -p $(@D)
 	$(LINK) -ljansson $(HARNESS_LIBS) $(LDLIBS)
 
-$(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/% bench/%.c) $(HARNESS)
+$(BUILD)/bin/clgauge-%: $(call objects,cli/standalone.c programs/%) $$(call parts,$$*) $(HARNESS)
 	@mkdir -p $(@D)
 	$(LINK) $(HARNESS_LIBS) $(LDLIBS)
 

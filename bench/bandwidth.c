@@ -318,5 +318,9 @@ static const cg_case cases[] = {
      NULL, lacks_images, NULL},
 };
 
-const cg_program cg_program_bandwidth = {
-    "bandwidth", "Bandwidth of the device's memories", 20, true, cases, CG_COUNT(cases)};
+const cg_program cg_program_bandwidth = {.name = "bandwidth",
+                                         .meaning = "Bandwidth of the device's memories",
+                                         .rank = 20,
+                                         .quick = true,
+                                         .cases = cases,
+                                         .case_count = CG_COUNT(cases)};

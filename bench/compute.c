@@ -259,5 +259,9 @@ static const cg_case cases[] = {
     BY_WIDTH(int8, cg_gops, NULL),
 };
 
-const cg_program cg_program_compute = {"compute", "Peak arithmetic", 10, true,
-                                       cases,     CG_COUNT(cases)};
+const cg_program cg_program_compute = {.name = "compute",
+                                       .meaning = "Peak arithmetic",
+                                       .rank = 10,
+                                       .quick = true,
+                                       .cases = cases,
+                                       .case_count = CG_COUNT(cases)};

@@ -61,5 +61,9 @@ static const cg_case cases[] = {
            .clock = CG_CLOCK_BARE, .prepare = prepare_burst),
 };
 
-const cg_program cg_program_launch = {
-    "launch", "The cost of launching an empty kernel", 40, true, cases, CG_COUNT(cases)};
+const cg_program cg_program_launch = {.name = "launch",
+                                      .meaning = "The cost of launching an empty kernel",
+                                      .rank = 40,
+                                      .quick = true,
+                                      .cases = cases,
+                                      .case_count = CG_COUNT(cases)};

@@ -39,7 +39,7 @@ static void prepare_route(cg_trial *trial)
     if (way->method == MAP)
         cg_use_mappable_memory(trial);
     if (way->to_device) {
-        self->host_in = cg_host_input(trial, way->kind);
+        self->host_in = cg_host_input(trial, way->kind, CG_A);
         self->device_out = cg_device_output(trial);
     }
     if (way->to_host) {
@@ -98,10 +98,7 @@ static double launch_route(cg_trial *trial, uint64_t bytes)
 static void check_copy(cg_trial *trial, uint64_t bytes)
 {
     (void)bytes;
-    cg_pattern *expected = cg_new_pattern(trial);
-    if (expected)
-        cg_pattern_of_input(expected, CG_A);
-    cg_expect_arrays(trial, expected);
+    cg_expect_input(trial, CG_A);
 }
 
 static void prepare_fill(cg_trial *trial)
@@ -189,5 +186,9 @@ static const cg_case cases[] = {
     RATE("d2h.pinned", "The same by size, one transfer repeated", across, &down_pinned, &sizes),
 };
 
-const cg_program cg_program_transfer = {
-    "transfer", "Moving data to, from and within the device", 30, true, cases, CG_COUNT(cases)};
+const cg_program cg_program_transfer = {.name = "transfer",
+                                        .meaning = "Moving data to, from and within the device",
+                                        .rank = 30,
+                                        .quick = true,
+                                        .cases = cases,
+                                        .case_count = CG_COUNT(cases)};

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "json.h"
+#include "show/crossing.h"
 #include "show/summary.h"
 
 static json_t *json_of_line(const cg_grid *grid, size_t line)
@@ -37,6 +38,7 @@ int cg_compare_devices(cg_runs *runs, const cg_compare_options *options)
         puts("\n]}");
     } else {
         cg_summary_table(stdout, options->style, runs->grid, options->all);
+        cg_crossing_tables(stdout, options->style, runs->grid);
         cg_summary_problems(stdout, options->style, runs->grid);
     }
     return CG_EXIT_OK;

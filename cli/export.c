@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "json.h"
 #include "runs.h"
+#include "show/crossing.h"
 #include "show/summary.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ static void as_json(const cg_saved *run)
 static void as_markdown(const cg_saved *run)
 {
     cg_summary_table(stdout, CG_MARKDOWN, &run->grid, true);
+    cg_crossing_tables(stdout, CG_MARKDOWN, &run->grid);
     cg_summary_problems(stdout, CG_MARKDOWN, &run->grid);
 }
 

@@ -2,8 +2,8 @@
 #include "commands.h"
 #include "run/options.h"
 #include "run/plan.h"
+#include "show/summary.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static cg_label range_of(const cg_sweep *sweep)
@@ -13,8 +13,9 @@ static cg_label range_of(const cg_sweep *sweep)
         cg_format(range.text, sizeof range.text, " (%s to %s)", cg_label_bytes(sweep->first).text,
                   cg_label_bytes(sweep->last).text);
     else if (sweep)
-        cg_format(range.text, sizeof range.text, " (%" PRIu64 " to %" PRIu64 " %s)", sweep->first,
-                  sweep->last, sweep->unit);
+        cg_format(range.text, sizeof range.text, " (%s to %s %s)",
+                  cg_label_count((double)sweep->first).text,
+                  cg_label_count((double)sweep->last).text, sweep->unit);
     return range;
 }
 

@@ -5,6 +5,7 @@
 #include "peak.h"
 #include "run/plan.h"
 #include "show/chart.h"
+#include "show/crossing.h"
 #include "show/summary.h"
 
 #include <errno.h>
@@ -209,6 +210,7 @@ static bool print_page(FILE *out, const cg_runs *runs, const char *scripts)
     fputs("</h1>\n", out);
     cg_findings_leaders(out, runs);
     cg_findings_suspects(out, runs);
+    cg_crossing_tables(out, CG_HTML, runs->grid);
     print_figures(out, runs);
     bool drawn = print_plots(out, runs->grid, scripts);
     print_method(out, runs);

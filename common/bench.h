@@ -7,4 +7,6 @@
 #include "measure/kernel.h"
 #include "measure/trial.h"
 
+#include <math.h>
+
 #endif

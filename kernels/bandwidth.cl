@@ -4,13 +4,6 @@
 typedef VECTOR(float) vector;
 typedef VECTOR(uint) words;
 
-/* The store bypasses the caches, which saves reading each line before it is overwritten. */
-#ifdef KIND_nontemporal
-#define PUT(value, to) __builtin_nontemporal_store(value, to)
-#else
-#define PUT(value, to) (*(to) = (value))
-#endif
-
 /* Offsets count work-groups: `first` in the buffers, and `first_sum` in the whole array. */
 #define STREAM_PARAMETERS                                                                   \
     global vector *restrict out, global const vector *restrict a,                           \

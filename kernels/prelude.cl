@@ -19,6 +19,13 @@
 #define UNROLLED _Pragma("unroll")
 #define EACH_CHAIN UNROLLED for (uint chain = 0; chain < CHAINS; chain++)
 
+/* The store bypasses the caches, which saves reading each line before it is overwritten. */
+#ifdef KIND_nontemporal
+#define PUT(value, to) __builtin_nontemporal_store(value, to)
+#else
+#define PUT(value, to) (*(to) = (value))
+#endif
+
 /* Adds the lanes of a vector to `total`. */
 #define ADD_LANES(type, total, vector)            \
     do {                                          \

@@ -114,7 +114,7 @@ int clgauge_main(int argc, char **argv, const clgauge_benchmark *benchmarks, siz
     bool sound = cases != NULL;
     for (size_t i = 0; i < count && sound; i++)
         sound = declare(&cases[i], &benchmarks[i], &experiment);
-    const cg_program program = {cg_path_name(argv[0]), "", 0, true, cases, count};
+    const cg_program program = {.name = cg_path_name(argv[0]), .cases = cases, .case_count = count};
     int status = sound ? cg_main(argc, argv, (const cg_program *const[]){&program, NULL}, NULL)
                        : CG_EXIT_USAGE;
     free(cases);

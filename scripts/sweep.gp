@@ -1,4 +1,5 @@
 # A sweep from first_x to last_x, in x_unit: a line per device, with each point's 95% interval.
+# A dashed line marks break_even[d], the size from which the first GPU is ahead of CPU d.
 # draw.gp loads this, and then uses `height` and `draw`.
 
 height = top + bottom + 260
@@ -7,12 +8,12 @@ if (first_x > 0) {
     set logscale x 2
     set xrange [first_x / 1.15:last_x * 1.15]
 }
-if (x_unit eq 'bytes' && first_x >= 1) {
-    prefixes = 'B KiB MiB GiB TiB PiB EiB'
-    stride = 2 * ceil(log(last_x / first_x + 1) / log(4) / 10)
+if ((x_unit eq 'bytes' || x_unit eq 'elements') && first_x >= 1) {
+    prefixes = x_unit eq 'bytes' ? '" B" " KiB" " MiB" " GiB" " TiB" " PiB"' : '"" K M G T P'
+    stride = ceil(log(last_x / first_x + 1) / log(2) / 10)
     set xtics ()
     do for [power = floor(log(first_x) / log(2) + 0.01):log(last_x) / log(2) + 0.01:stride] {
-        set xtics add (sprintf('%d %s', 2 ** (power % 10), word(prefixes, power / 10 + 1)) 2.0 ** power)
+        set xtics add (sprintf('%d%s', 2 ** (power % 10), word(prefixes, power / 10 + 1)) 2.0 ** power)
     }
 }
 if (logarithmic) {
@@ -21,6 +22,14 @@ if (logarithmic) {
     unset mytics
 } else {
     set yrange [0:highest * 1.08]
+}
+do for [d = 1:|device|] {
+    if (break_even[d] > 0) {
+        set arrow from break_even[d], graph 0 to break_even[d], graph 1 \
+            nohead back linecolor rgb colour(d) dashtype 2
+        set label 'GPU ahead' at break_even[d], graph 0.98 right rotate by 90 offset -1, 0 \
+            font ',11' textcolor rgb ink
+    }
 }
 unset mxtics
 set format y '%.10g'

@@ -1,7 +1,7 @@
 # The tests and the linters.
 UNIT_TESTS := $(basename $(wildcard tests/unit/*.c))
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-C_FILES := $(wildcard $(addsuffix /*.[ch],bench cli common common/* include library tests/* examples/*))
+C_FILES := $(wildcard $(addsuffix /*.[ch],bench bench/* cli common common/* include library tests/* examples/*))
 SHELL_FILES := $(filter-out %.gp,$(wildcard scripts/* tests/*.sh tests/*/*.sh)) .ci/run tests/run \
 	packaging/manual packaging/candidates packaging/clgauge.bash.in
 TIDY := clang-tidy --quiet

@@ -64,6 +64,10 @@ bool cg_os_interrupted(void);
 /* The dynamic loader's complaint about a library, or NULL if it loads. */
 const char *cg_os_library_problem(const char *library);
 
+/* Calls `work` for 0 to count - 1, each in a thread of its own, and waits for them all. */
+enum { CG_MOST_THREADS = 64 };
+bool cg_os_in_threads(size_t count, void (*work)(size_t index, void *context), void *context);
+
 /* Files (os_files.c) */
 
 cg_path cg_path_of(const char *format, ...) CG_PRINTF(1);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -248,4 +249,33 @@ bool cg_os_interrupted(void)
 const char *cg_os_library_problem(const char *library)
 {
     return dlopen(library, RTLD_NOW | RTLD_LOCAL) ? NULL : dlerror();
+}
+
+typedef struct {
+    pthread_t id;
+    size_t index;
+    void (*work)(size_t index, void *context);
+    void *context;
+} thread;
+
+static void *run_thread(void *argument)
+{
+    const thread *self = argument;
+    self->work(self->index, self->context);
+    return NULL;
+}
+
+bool cg_os_in_threads(size_t count, void (*work)(size_t index, void *context), void *context)
+{
+    thread threads[CG_MOST_THREADS];
+    size_t started = 0;
+    int failure = count > CG_MOST_THREADS ? EINVAL : 0;
+    for (; started < count && !failure; started += !failure) {
+        threads[started] = (thread){.index = started, .work = work, .context = context};
+        failure = pthread_create(&threads[started].id, NULL, run_thread, &threads[started]);
+    }
+    while (started)
+        pthread_join(threads[--started].id, NULL);
+    errno = failure;
+    return !failure;
 }

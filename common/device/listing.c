@@ -18,6 +18,7 @@ static void list_devices(cg_listing *listing, cl_platform_id platform)
 
 void cg_listing_query(cg_listing *listing, const char *library)
 {
+    double start_s = cg_os_seconds();
     cl_platform_id platforms[CG_MAX_PLATFORMS];
     cl_uint count = 0;
     if (clGetPlatformIDs(CG_MAX_PLATFORMS, platforms, &count) != CL_SUCCESS || count == 0) {
@@ -32,6 +33,7 @@ void cg_listing_query(cg_listing *listing, const char *library)
         list_devices(listing, platforms[i]);
         listing->platform_count++;
     }
+    listing->elapsed_s = cg_os_seconds() - start_s;
 }
 
 void cg_listing_describe(const cg_listing *listing, size_t index, cg_device *device)

@@ -11,6 +11,7 @@ typedef struct {
     cg_platform platforms[CG_MAX_PLATFORMS];
     size_t platform_of[CG_MAX_DEVICES];
     cl_device_id handles[CG_MAX_DEVICES]; /* elsewhere, only good for telling devices apart */
+    double elapsed_s;                     /* how long the listing took */
     cg_error problem;                     /* empty unless something could not be listed */
     bool unloadable;                      /* the problem is the dynamic loader's */
 } cg_listing;

@@ -66,6 +66,10 @@ cg_label cg_quirk_thread_setting(void)
     return setting;
 }
 
+const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES] = {
+    "XDG_CACHE_HOME", "POCL_CACHE_DIR",      "MESA_SHADER_CACHE_DIR",
+    "NEO_CACHE_DIR",  "AMD_COMGR_CACHE_DIR", "CUDA_CACHE_PATH"};
+
 bool cg_quirk_affects_drivers(const char *setting)
 {
     static const char *const prefixes[] = {

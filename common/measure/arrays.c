@@ -134,12 +134,12 @@ static uint32_t *take_host(cg_trial *trial, cg_host_kind kind)
     return words;
 }
 
-const char *cg_host_input(cg_trial *trial, cg_host_kind kind)
+const char *cg_host_input(cg_trial *trial, cg_host_kind kind, cg_input input)
 {
     uint32_t *words = take_host(trial, kind);
     cg_pattern *pattern = cg_new_pattern(trial);
     if (pattern) {
-        cg_pattern_of_input(pattern, CG_A);
+        cg_pattern_of_input(pattern, input);
         cg_pattern_write(pattern, words, trial->span / WORD);
     }
     return (const char *)words;
@@ -183,6 +183,14 @@ void cg_expect_arrays(cg_trial *trial, const cg_pattern *expected)
                     "words on the host are not what they should be");
 }
 
+void cg_expect_input(cg_trial *trial, cg_input input)
+{
+    cg_pattern *expected = cg_new_pattern(trial);
+    if (expected)
+        cg_pattern_of_input(expected, input);
+    cg_expect_arrays(trial, expected);
+}
+
 static void poison_sums(cg_trial *trial, const cg_pattern *poison)
 {
     const cg_usage *usage = &trial->usage;
@@ -196,10 +204,25 @@ static void poison_sums(cg_trial *trial, const cg_pattern *poison)
                     "words did not survive a copy to the device and back");
 }
 
+static void poison_array(cg_trial *trial, const cg_array *array, uint64_t bytes)
+{
+    cg_pattern *poison = cg_new_pattern(trial);
+    if (!poison)
+        return;
+    cg_pattern_of_series(poison, CG_POISON, 0);
+    cg_pool_fill(trial, array, bytes, poison);
+    expect_none(trial, cg_pool_compare(trial, array, bytes, poison), bytes / WORD,
+                "words were not overwritten by a kernel that fills them");
+}
+
+void cg_poison_buffer(cg_trial *trial, cl_mem buffer, uint64_t bytes)
+{
+    poison_array(trial, &(cg_array){.pieces = {buffer}, .piece_bytes = bytes}, bytes);
+}
+
 void cg_arrays_poison(cg_trial *trial)
 {
     cg_usage *usage = &trial->usage;
-    const cg_array *output = &trial->session->pool.output;
     cg_pattern *poison = cg_new_pattern(trial);
     if (!poison)
         return;
@@ -211,9 +234,6 @@ void cg_arrays_poison(cg_trial *trial)
      * leave the right answers of the warm-up in place. */
     if (usage->sums)
         poison_sums(trial, poison);
-    if (usage->writes_array) {
-        cg_pool_fill(trial, output, trial->span, poison);
-        expect_none(trial, cg_pool_compare(trial, output, trial->span, poison), trial->span / WORD,
-                    "words were not overwritten by a kernel that fills them");
-    }
+    if (usage->writes_array)
+        poison_array(trial, &trial->session->pool.output, trial->span);
 }

@@ -32,7 +32,7 @@ void cg_use_mappable_memory(cg_trial *trial);
 
 const cg_array *cg_device_input(cg_trial *trial, cg_input input);
 const cg_array *cg_device_output(cg_trial *trial);
-const char *cg_host_input(cg_trial *trial, cg_host_kind kind); /* holds CG_A */
+const char *cg_host_input(cg_trial *trial, cg_host_kind kind, cg_input input);
 char *cg_host_output(cg_trial *trial, cg_host_kind kind);
 
 /* A stretch of the arrays that lies within one buffer of each. */
@@ -54,6 +54,12 @@ cg_pattern *cg_new_pattern(cg_trial *trial);
 
 /* Every output array, on the device or the host, must hold this as far as launches touched it. */
 void cg_expect_arrays(cg_trial *trial, const cg_pattern *expected);
+
+/* The same for copies of an input. */
+void cg_expect_input(cg_trial *trial, cg_input input);
+
+/* For a buffer of the experiment's own, when a `reset` finds trial->touched at 0. */
+void cg_poison_buffer(cg_trial *trial, cl_mem buffer, uint64_t bytes);
 
 /* For the harness. */
 void cg_arrays_poison(cg_trial *trial);

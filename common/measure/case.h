@@ -12,13 +12,15 @@ typedef struct {
     double factor; /* from those base units to this one */
 } cg_unit;
 
-extern const cg_unit cg_gflops, cg_gops, cg_gbytes, cg_microseconds;
+extern const cg_unit cg_gflops, cg_gops, cg_gbytes, cg_speedup;
+extern const cg_unit cg_milliseconds, cg_microseconds, cg_nanoseconds;
 
 /* Which span of a launch is timed. */
 typedef enum {
     CG_CLOCK_DEVICE,   /* first START to last END; the host's clock if events fail their audit */
     CG_CLOCK_HOST,     /* enqueue to finish */
     CG_CLOCK_BARE,     /* the same without events, whose cost would show */
+    CG_CLOCK_EVENTS,   /* the same with events, for a latency that needs them */
     CG_CLOCK_PROFILED, /* the same on a profiling queue, with events */
     CG_CLOCK_CALL,     /* the enqueue call alone */
     CG_CLOCK_DISPATCH, /* QUEUED to START */
@@ -40,7 +42,8 @@ typedef struct {
     double quantile;    /* of the samples; the median if 0 */
     size_t state_bytes; /* zeroed for each row, as trial->state */
 
-    /* Once per row: takes memory, and offers variants with cg_offer(), the likeliest first. */
+    /* Optional, once per row: takes memory, and offers variants with cg_offer(), the likeliest
+     * first. */
     void (*prepare)(cg_trial *trial);
 
     /* Optional, for each variant: builds trial->shape. */
@@ -54,6 +57,9 @@ typedef struct {
 
     /* Rejects the trial unless the launches since the outputs were poisoned did that work. */
     void (*check)(cg_trial *trial, uint64_t size);
+
+    /* Optional, at the end of the row, failed or not: releases what the trial does not own. */
+    void (*finish)(cg_trial *trial);
 } cg_experiment;
 
 typedef struct {
@@ -78,6 +84,7 @@ typedef struct {
     bool quick;    /* part of --quick when nothing is selected */
     const cg_case *cases;
     size_t case_count;
+    bool own_caches; /* its worker gets empty kernel caches, which are removed afterwards */
 } cg_program;
 
 /* The programs linked into an executable of this project, ended by NULL. The Makefile writes the

@@ -17,7 +17,7 @@ struct cg_built {
 /* The whole log goes to the worker's own, and its first error into the row. */
 static void reject_build(cg_trial *trial, cl_program program, const char *options, cl_int code)
 {
-    cl_device_id device = trial->session->handle;
+    cl_device_id device = trial->handle;
     size_t size = 0;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = cg_scratch(trial, size + 1);
@@ -37,9 +37,8 @@ static void reject_build(cg_trial *trial, cl_program program, const char *option
 
 bool cg_compile(cg_trial *trial, cl_program program, const char *options)
 {
-    cl_int code = cg_ok(trial)
-                      ? clBuildProgram(program, 1, &trial->session->handle, options, NULL, NULL)
-                      : CL_SUCCESS;
+    cl_int code =
+        cg_ok(trial) ? clBuildProgram(program, 1, &trial->handle, options, NULL, NULL) : CL_SUCCESS;
     if (code != CL_SUCCESS)
         reject_build(trial, program, options, code);
     return cg_ok(trial);
@@ -48,8 +47,8 @@ bool cg_compile(cg_trial *trial, cl_program program, const char *options)
 cl_program cg_program_of_binary(cg_trial *trial, const void *binary, size_t bytes)
 {
     const unsigned char *content = binary;
-    return CG_CREATE(trial, clCreateProgramWithBinary, trial->context, 1, &trial->session->handle,
-                     &bytes, &content, NULL);
+    return CG_CREATE(trial, clCreateProgramWithBinary, trial->context, 1, &trial->handle, &bytes,
+                     &content, NULL);
 }
 
 const char *cg_lacks_spirv(const cg_device *device)
@@ -64,8 +63,8 @@ void (*cg_extension(cg_trial *trial, const char *name))(void)
         void *address;
         void (*function)(void);
     } found = {NULL};
-    if (CG_CALL(trial, clGetDeviceInfo, trial->session->handle, CL_DEVICE_PLATFORM,
-                sizeof(cl_platform_id), &platform, NULL))
+    if (CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                &platform, NULL))
         found.address = clGetExtensionFunctionAddressForPlatform(platform, name);
     if (!found.address)
         cg_reject(trial, CG_UNSUPPORTED, "the driver has no %s", name);
@@ -134,7 +133,7 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
         cg_append(all, sizeof all, " %s", options);
         cl_program program = program_for(trial, source, all);
         kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name));
-        if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->session->handle,
+        if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->handle,
                     CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
             group = group_within(group, limit);
     } while (group != shape->group);

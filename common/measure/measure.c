@@ -163,7 +163,8 @@ static bool check_all(row *now)
     cg_trial *trial = &now->trial;
     for (; now->tried < trial->variant_count && cg_ok(trial); now->tried++) {
         select_shape(now, trial->variants[now->tried]);
-        cg_sample_checked(trial, now->of->experiment, cg_min(trial->most, 2 * trial->least));
+        cg_sample_checked(trial, now->of->experiment,
+                          trial->needs_most ? trial->most : cg_min(trial->most, 2 * trial->least));
         survives(now);
     }
     size_t right = now->tried - now->dropped;
@@ -186,7 +187,8 @@ static void prepare(row *now)
         return;
     cg_clock clock = of->experiment->clock;
     cg_quirk_place_threads(trial->device, clock == CG_CLOCK_DEVICE || clock == CG_CLOCK_HOST);
-    of->experiment->prepare(trial);
+    if (of->experiment->prepare)
+        of->experiment->prepare(trial);
     if (!trial->variant_count)
         cg_offer(trial, (cg_shape){0});
 }
@@ -206,6 +208,8 @@ static void conclude(row *now, bool measured)
                         now->dropped_problem.text);
     if (measured)
         trace(now, "done");
+    if (now->of->experiment->finish && trial->state)
+        now->of->experiment->finish(trial);
     cg_trial_end(trial);
     if (!cg_ok(trial))
         *outcome = (cg_outcome){.status = trial->status, .note = trial->problem};

@@ -139,8 +139,8 @@ static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t si
     enum { PAIRS = 9 };
     const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */
     /* Work on arrays leaves its mark on every word, so it cannot be folded. Nor need it scale:
-     * memcpy changes its method with the size. */
-    if (trial->span || trial->least == trial->most)
+     * memcpy changes its method with the size, and half a job may leave a device half idle. */
+    if (trial->span || trial->needs_most || trial->least == trial->most)
         return true;
     uint64_t full = cg_max(size, 2 * trial->least);
     double best = INFINITY;

@@ -9,6 +9,7 @@
 typedef struct cg_built cg_built;
 
 typedef struct cg_session {
+    const char *library; /* of the driver */
     cg_device device;
     cl_device_id handle;
     cg_mode mode;

@@ -10,6 +10,7 @@ static const struct {
     [CG_CLOCK_DEVICE] = {true, false, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END},
     [CG_CLOCK_HOST] = {false, false, 0, 0},
     [CG_CLOCK_BARE] = {false, true, 0, 0},
+    [CG_CLOCK_EVENTS] = {false, false, 0, 0},
     [CG_CLOCK_PROFILED] = {true, false, 0, 0},
     [CG_CLOCK_CALL] = {false, true, 0, 0},
     [CG_CLOCK_DISPATCH] = {true, false, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START},
@@ -71,6 +72,9 @@ cg_timing cg_timing_take(cg_trial *trial, const cg_experiment *experiment, uint6
     cg_trial_finish(trial);
     if (clock != CG_CLOCK_CALL)
         timing.host_s = cg_os_seconds() - start_s;
+    if (trial->elapsed_s > 0)
+        timing.host_s = trial->elapsed_s;
+    trial->elapsed_s = 0;
     trial->eventless = false;
 
     event_span span = {.clock = clock, .first_ns = UINT64_MAX};

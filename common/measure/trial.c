@@ -12,6 +12,7 @@ struct cg_owned {
     cl_mem memory;
     cl_kernel kernel;
     cl_program program;
+    cl_command_queue queue;
     void *fenced;
     size_t fenced_bytes;
     max_align_t scratch[];
@@ -152,6 +153,14 @@ cl_program cg_own_program(cg_trial *trial, cl_program program)
     return owned ? owned->program = program : NULL;
 }
 
+cl_command_queue cg_new_queue(cg_trial *trial, cl_command_queue_properties properties)
+{
+    cg_owned *owned = own(trial, 0);
+    return owned ? owned->queue = CG_CREATE(trial, clCreateCommandQueue, trial->context,
+                                            trial->handle, properties)
+                 : NULL;
+}
+
 void *cg_fenced(cg_trial *trial, size_t bytes)
 {
     cg_owned *owned = own(trial, 0);
@@ -169,6 +178,11 @@ void *cg_scratch(cg_trial *trial, size_t bytes)
     return owned ? owned->scratch : NULL;
 }
 
+cl_mem cg_new_buffer(cg_trial *trial, size_t bytes)
+{
+    return cg_own_memory(trial, CG_CREATE(trial, clCreateBuffer, trial->context, 0, bytes, NULL));
+}
+
 cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes)
 {
     return cg_own_memory(trial, CG_CREATE(trial, clCreateBuffer, trial->context,
@@ -179,6 +193,7 @@ void cg_trial_begin(cg_trial *trial, cg_session *session)
 {
     *trial = (cg_trial){.session = session,
                         .device = &session->device,
+                        .handle = session->handle,
                         .context = session->context,
                         .queue = session->plain,
                         .smallest = session->mode == CG_MODE_CHECK,
@@ -192,6 +207,8 @@ void cg_trial_end(cg_trial *trial)
     while (trial->owned) {
         cg_owned *owned = trial->owned;
         trial->owned = owned->next;
+        if (owned->queue)
+            clReleaseCommandQueue(owned->queue);
         if (owned->kernel)
             clReleaseKernel(owned->kernel);
         if (owned->memory)

@@ -21,6 +21,7 @@ struct cg_trial {
     uint64_t x;    /* the position in a sweep; 0 for a headline figure */
     bool smallest; /* only the results matter, so do as little work as shows them */
     cg_shape shape;
+    cl_device_id handle;
     cl_context context;
     cl_command_queue queue;
     uint64_t span;    /* bytes of each array in use (arrays.h) */
@@ -31,6 +32,7 @@ struct cg_trial {
     bool needs_most;      /* no smaller launch answers the question */
     double launch_s;      /* how long a launch should last, if the default is too short */
     const char *remark;   /* goes in the note of a measured row */
+    double elapsed_s;     /* by a launch that times itself, in place of the host's clock */
 
     /* The harness's own. */
     struct cg_session *session;
@@ -83,12 +85,16 @@ cl_command_queue cg_second_queue(cg_trial *trial);
 /* Waits for everything enqueued, and fails the trial if any command failed. */
 bool cg_wait(cg_trial *trial);
 
+/* A further queue of the trial's, for which the experiment itself must wait. */
+cl_command_queue cg_new_queue(cg_trial *trial, cl_command_queue_properties properties);
+
 /* Each makes an object the trial's, and returns it. */
 cl_mem cg_own_memory(cg_trial *trial, cl_mem memory);
 cl_kernel cg_own_kernel(cg_trial *trial, cl_kernel kernel);
 cl_program cg_own_program(cg_trial *trial, cl_program program);
 
-/* A buffer that holds a copy of `data`. */
+/* An empty buffer, and one that holds a copy of `data`. */
+cl_mem cg_new_buffer(cg_trial *trial, size_t bytes);
 cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes);
 
 /* Zeroed host memory; NULL if the trial has failed. */

@@ -54,6 +54,7 @@ int cg_worker_main(const char *library, const cg_program *const *programs)
     worker *self = calloc(1, sizeof *self);
     if (!self)
         return CG_EXIT_FAILED;
+    self->session.library = library;
     self->channel = cg_os_join_parent();
     bool serving = self->channel >= 0 && send_listing(self, library) && open_device(self);
     for (cg_request request; serving && await(self, &request, sizeof request);) {

@@ -90,7 +90,7 @@ cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_argu
         if (!source->driver.library.text[0])
             cg_error_set(&source->problem, "it cannot be read, or names no library");
         else if (!cg_remote_start(&source->worker, source->driver.library.text, source->arguments,
-                                  &source->problem))
+                                  NULL, &source->problem))
             source->status = CG_FAILED;
     }
     double deadline_s = cg_os_seconds() + fmin(timeout_s, LISTING_S);
@@ -150,9 +150,9 @@ int cg_inventory_none(void)
 }
 
 static cg_status restart(const cg_source *source, size_t index, double timeout_s,
-                         cg_process *worker, cg_error *problem)
+                         const char *caches, cg_process *worker, cg_error *problem)
 {
-    if (!cg_remote_start(worker, source->driver.library.text, source->arguments, problem))
+    if (!cg_remote_start(worker, source->driver.library.text, source->arguments, caches, problem))
         return CG_FAILED;
     cg_listing listing;
     cg_device *devices = NULL;
@@ -168,18 +168,21 @@ static cg_status restart(const cg_source *source, size_t index, double timeout_s
     return status;
 }
 
-void cg_inventory_open(cg_inventory *inventory, cg_open_request request, cg_process *worker,
-                       cg_open_reply *reply)
+void cg_inventory_open(cg_inventory *inventory, cg_open_request request, const char *caches,
+                       cg_process *worker, cg_open_reply *reply)
 {
     cg_source *source = inventory->source_of[request.device];
     cg_format(request.id.text, sizeof request.id.text, "%s",
               inventory->devices[request.device]->id);
     request.device = index_in(source, inventory->devices[request.device]);
     *reply = (cg_open_reply){0};
+    if (caches)
+        cg_os_forget(&source->worker);
     *worker = source->worker;
     source->worker = (cg_process){0};
     if (!worker->pid)
-        reply->status = restart(source, request.device, request.timeout_s, worker, &reply->problem);
+        reply->status =
+            restart(source, request.device, request.timeout_s, caches, worker, &reply->problem);
     if (reply->status == CG_OK)
         cg_remote_open(worker, &request, reply);
 }

@@ -36,8 +36,9 @@ int cg_inventory_none(void);
 /* Stops the workers that listed, except those that a wanted device can go on with. */
 void cg_inventory_dismiss(cg_inventory *inventory, const bool *wanted);
 
-/* Gives `worker` a process that has opened the device. `request.device` is its index here. */
-void cg_inventory_open(cg_inventory *inventory, cg_open_request request, cg_process *worker,
-                       cg_open_reply *reply);
+/* Gives `worker` a process that has opened the device. `request.device` is its index here.
+ * `caches` is as for cg_remote_start(). */
+void cg_inventory_open(cg_inventory *inventory, cg_open_request request, const char *caches,
+                       cg_process *worker, cg_open_reply *reply);
 
 #endif

@@ -38,17 +38,17 @@ static bool is_known(const cg_program *const *programs, const char *selector, cg
     return false;
 }
 
-static bool add_case(cg_plan *plan, const cg_case *of, cg_request request, cg_mode mode)
+static bool add_case(cg_plan *plan, cg_job job, cg_mode mode)
 {
-    const cg_sweep *sweep = of->sweep;
-    request.x = sweep ? sweep->first : 0;
+    const cg_sweep *sweep = job.of->sweep;
+    job.request.x = sweep ? sweep->first : 0;
     do {
         cg_job *jobs = realloc(plan->jobs, (plan->count + 1) * sizeof *jobs);
         if (!jobs)
             return false;
         plan->jobs = jobs;
-        jobs[plan->count++] = (cg_job){of, request};
-    } while (sweep && mode != CG_MODE_CHECK && (request.x *= sweep->factor) <= sweep->last);
+        jobs[plan->count++] = job;
+    } while (sweep && mode != CG_MODE_CHECK && (job.request.x *= sweep->factor) <= sweep->last);
     return true;
 }
 
@@ -80,7 +80,8 @@ bool cg_plan_make(cg_plan *plan, const cg_program *const *programs, char *const 
             bool chosen = !selector_count && (mode != CG_MODE_QUICK || programs[p]->quick || alone);
             for (size_t s = 0; s < selector_count; s++)
                 chosen |= matches(selectors[s], programs[p], of);
-            if (chosen && in_mode(of, mode) && !add_case(plan, of, (cg_request){p, i, 0}, mode)) {
+            if (chosen && in_mode(of, mode) &&
+                !add_case(plan, (cg_job){of, {p, i, 0}, programs[p]->own_caches}, mode)) {
                 cg_plan_free(plan);
                 return cg_error_set(error, "out of memory");
             }

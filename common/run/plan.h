@@ -8,6 +8,7 @@
 typedef struct {
     const cg_case *of;
     cg_request request;
+    bool own_caches;
 } cg_job;
 
 typedef struct {

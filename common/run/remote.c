@@ -7,7 +7,7 @@
 #include <string.h>
 
 bool cg_remote_start(cg_process *worker, const char *library, const char *const *arguments,
-                     cg_error *error)
+                     const char *caches, cg_error *error)
 {
     /* ocl-icd takes a library in the first variable and ignores the second. The Khronos loader
      * finds no folder in the first, and takes the second. */
@@ -15,8 +15,14 @@ bool cg_remote_start(cg_process *worker, const char *library, const char *const 
     cg_path filenames = cg_path_of("OCL_ICD_FILENAMES=%s", library);
     cg_label threads = cg_quirk_thread_setting();
     cg_path self = cg_os_own_path();
-    const char *settings[] = {vendors.text, filenames.text, threads.text[0] ? threads.text : NULL,
-                              NULL};
+    cg_path moved[CG_CACHE_VARIABLES];
+    const char *settings[CG_CACHE_VARIABLES + 4] = {vendors.text, filenames.text};
+    size_t count = 2;
+    for (size_t i = 0; caches && i < CG_CACHE_VARIABLES; i++) {
+        moved[i] = cg_path_of("%s=%s", cg_quirk_cache_variables[i], caches);
+        settings[count++] = moved[i].text;
+    }
+    settings[count] = threads.text[0] ? threads.text : NULL;
     const char *argv[CG_MOST_ARGUMENTS + 4] = {self.text, CG_WORKER_FLAG, library};
     for (size_t i = 0; arguments && arguments[i] && i < CG_MOST_ARGUMENTS; i++)
         argv[3 + i] = arguments[i];

@@ -8,9 +8,10 @@
 
 enum { CG_MOST_ARGUMENTS = 256 };
 
-/* Starts a worker with no driver but this one. `arguments` is NULL, or ends with NULL. */
+/* Starts a worker with no driver but this one. `arguments` is NULL, or ends with NULL.
+ * `caches` is NULL, or a folder to take the place of the user's kernel caches. */
 bool cg_remote_start(cg_process *worker, const char *library, const char *const *arguments,
-                     cg_error *error);
+                     const char *caches, cg_error *error);
 
 /* These return CG_CRASHED or CG_TIMEOUT if the worker is lost, and have then stopped it. After an
  * interrupt they do the same. */

@@ -2,6 +2,7 @@
 
 #include "run/progress.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* After this many lost workers in a row, the device is taken to be dead. */
@@ -11,19 +12,33 @@ typedef struct {
     cg_campaign *campaign;
     cg_progress progress;
     cg_process worker;
+    cg_path caches; /* the worker's own, or empty */
     size_t device;
     unsigned repeat, losses[CG_MAX_DEVICES];
     cg_outcome outcome;
     char log[64 * 1024];
 } supervisor;
 
-static bool open_worker(supervisor *self)
+static void close_worker(supervisor *self)
+{
+    cg_os_forget(&self->worker);
+    if (self->caches.text[0])
+        cg_os_remove_folder(self->caches.text);
+    self->caches.text[0] = '\0';
+}
+
+static bool open_worker(supervisor *self, const cg_job *job)
 {
     cg_campaign *campaign = self->campaign;
+    if (job->own_caches && !(self->caches = cg_os_temporary_folder()).text[0]) {
+        self->outcome.status = CG_FAILED;
+        return cg_error_set(&self->outcome.note, "cannot make a temporary folder: %s",
+                            strerror(errno));
+    }
     cg_open_reply reply;
     cg_inventory_open(campaign->inventory,
                       (cg_open_request){self->device, campaign->mode, campaign->timeout_s, {""}},
-                      &self->worker, &reply);
+                      job->own_caches ? self->caches.text : NULL, &self->worker, &reply);
     /* A device that gets one kernel wrong may get others right, and each row checks its own. */
     if (reply.status == CG_OK || reply.status == CG_WRONG)
         return true;
@@ -41,7 +56,7 @@ static void obtain(supervisor *self, const cg_job *job)
     } else if (*losses >= MOST_LOSSES) {
         cg_error_set(&outcome->note, "the device was given up after %d rows in a row were lost",
                      MOST_LOSSES);
-    } else if (self->worker.pid || open_worker(self)) {
+    } else if (self->worker.pid || open_worker(self, job)) {
         cg_remote_measure(&self->worker, &job->request, self->campaign->timeout_s, outcome);
         /* A row that needed nothing of the device says nothing of its health. */
         if (outcome->status != CG_UNSUPPORTED && outcome->status != CG_SKIPPED)
@@ -121,6 +136,8 @@ static bool run_device(supervisor *self)
         if (!campaign->unrecorded)
             cg_progress_next(&self->progress, campaign->inventory->devices[self->device]->id,
                              job.of->metric);
+        if (job.own_caches != (self->caches.text[0] != '\0'))
+            close_worker(self);
         if (!campaign->steer || !campaign->steer(&campaign->rows, &job, &self->outcome))
             obtain(self, &job);
         if (cg_os_interrupted() && self->outcome.status >= CG_CRASHED)
@@ -128,9 +145,9 @@ static bool run_device(supervisor *self)
         stored = record(self, &job);
         /* After any failure the context may be lost, or the kept inputs spoilt. */
         if (cg_status_is_failure(self->outcome.status))
-            cg_os_forget(&self->worker);
+            close_worker(self);
     }
-    cg_os_forget(&self->worker);
+    close_worker(self);
     return stored;
 }
 

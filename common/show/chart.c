@@ -1,5 +1,6 @@
 #include "show/chart.h"
 
+#include "show/crossing.h"
 #include "show/summary.h"
 
 #include <errno.h>
@@ -77,6 +78,19 @@ static void write_points(FILE *out, const chart *self, size_t column)
     }
 }
 
+/* For each CPU, the size from which the first GPU is ahead of it; 0 for none. */
+static void write_crossings(FILE *out, const chart *self)
+{
+    const cg_grid *grid = self->grid;
+    size_t gpu = 0;
+    while (gpu + 1 < grid->column_count && strcmp(grid->columns[gpu]->device_type, "gpu") != 0)
+        gpu++;
+    fprintf(out, "array break_even[%zu]\n", grid->column_count);
+    for (size_t cpu = 0; cpu < grid->column_count; cpu++)
+        fprintf(out, "break_even[%zu] = %e\n", cpu + 1,
+                fmax(0, cg_crossing_of(grid, self->lines[0], gpu, cpu).from));
+}
+
 static bool write_data(const chart *self, const char *path)
 {
     const cg_grid *grid = self->grid;
@@ -102,6 +116,8 @@ static bool write_data(const chart *self, const char *path)
         const char *metric = grid->lines[self->lines[i]]->metric;
         write_text(out, "metric", i + 1, metric[length] ? metric + length + 1 : metric);
     }
+    if (self->is_sweep)
+        write_crossings(out, self);
     fputs("$points << END\n", out);
     for (size_t column = 0; column < grid->column_count; column++)
         write_points(out, self, column);

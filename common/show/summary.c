@@ -5,13 +5,23 @@
 
 enum { PROBLEMS_ON_A_TERMINAL = 12 };
 
+cg_label cg_label_count(double count)
+{
+    const char *suffix = " KMG";
+    for (; suffix[1] && count >= 1024 && fmod(count, 1024) == 0; suffix++)
+        count /= 1024;
+    cg_label label;
+    cg_format(label.text, sizeof label.text, "%.10g%.*s", count, *suffix != ' ', suffix);
+    return label;
+}
+
 cg_label cg_label_line(const cg_row *row)
 {
     cg_label name, place = {""};
     if (strcmp(row->x_unit, "bytes") == 0 && row->x < 1e18)
         cg_format(place.text, sizeof place.text, " @ %s", cg_label_bytes((uint64_t)row->x).text);
     else if (!isnan(row->x))
-        cg_format(place.text, sizeof place.text, " @ %.10g", row->x);
+        cg_format(place.text, sizeof place.text, " @ %s", cg_label_count(row->x).text);
     cg_text_clean(name.text, sizeof name.text - strlen(place.text), row->metric);
     cg_append(name.text, sizeof name.text, "%s", place.text);
     return name;

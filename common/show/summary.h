@@ -18,6 +18,9 @@ cg_label cg_label_line(const cg_row *row);
 /* The value, with a tilde if it is noisy; or else the status. */
 cg_label cg_label_result(const cg_row *row);
 
+/* "1000", "4K", "16M", in multiples of 1024. */
+cg_label cg_label_count(double count);
+
 /* "1.4x", "31x". */
 cg_label cg_label_ratio(double ratio);
 

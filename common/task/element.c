@@ -52,11 +52,13 @@ static uint16_t to_half(double value)
     return (uint16_t)(size | (signbit(value) ? 0x8000 : 0));
 }
 
-#define EACH_NATIVE(DO)                                                                           \
-    DO(CHAR, int8_t)                                                                              \
-    DO(UCHAR, uint8_t)                                                                            \
-    DO(SHORT, int16_t) DO(USHORT, uint16_t) DO(INT, int32_t) DO(UINT, uint32_t) DO(LONG, int64_t) \
-        DO(ULONG, uint64_t) DO(FLOAT, float) DO(DOUBLE, double)
+#define EACH_NATIVE(DO)  \
+    DO(CHAR, int8_t)     \
+    DO(UCHAR, uint8_t)   \
+    DO(SHORT, int16_t)   \
+    DO(USHORT, uint16_t) \
+    DO(INT, int32_t)     \
+    DO(UINT, uint32_t) DO(LONG, int64_t) DO(ULONG, uint64_t) DO(FLOAT, float) DO(DOUBLE, double)
 #define GET(code, type) \
     case code:          \
         return ((const type *)array)[index];

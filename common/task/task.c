@@ -70,7 +70,7 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
 {
     static const size_t lines[][3] = {{256, 1, 1}, {64, 1, 1}, {128, 1, 1}, {1024, 1, 1}};
     static const size_t tiles[][3] = {{16, 16, 1}, {32, 8, 1}, {8, 8, 1}, {128, 1, 1}};
-    cl_device_id device = trial->session->handle;
+    cl_device_id device = trial->handle;
     size_t limit = 0, required[3] = {0};
     cl_ulong local_bytes = 0;
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,

@@ -10,8 +10,8 @@ static const cg_sweep sizes = {"bytes", 4, 64, 4};
 static const cg_case late_cases[] = {
     {.metric = "late.a"}, {.metric = "late.b.x"}, {.metric = "late.a", .sweep = &sizes}};
 static const cg_case early_cases[] = {{.metric = "early.b.x"}};
-static const cg_program late = {"late", "", 2, true, late_cases, 3},
-                        early = {"early", "", 1, false, early_cases, 1};
+static const cg_program late = {"late", "", 2, true, late_cases, 3, false},
+                        early = {"early", "", 1, false, early_cases, 1, false};
 
 /* The plan as "metric:x " for each job, or its error. */
 static cg_error planned(cg_mode mode, char *selector)
