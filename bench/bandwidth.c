@@ -201,9 +201,7 @@ static void select_local(cg_trial *trial)
 {
     state *self = trial->state;
     build(trial, "local_rows", "local", "COLUMNS", COLUMNS);
-    uint64_t items =
-        cg_compute_units(trial->device) * (cg_device_is_cpu(trial->device) ? 32 : 2048);
-    self->groups = trial->smallest ? 2 : items / self->kernel.group;
+    self->groups = cg_filling_groups(trial, self->kernel.group);
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     trial->most = 1 << 20;
 }

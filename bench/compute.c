@@ -214,18 +214,13 @@ static const cg_experiment multiply_add = {.clock = CG_CLOCK_DEVICE,
                                            .launch = launch,
                                            .check = check};
 
-static const char *lacks_fp64(const cg_device *device)
-{
-    return device->fp64 ? NULL : "the device has no double precision";
-}
-
 static const char *lacks_fp16(const cg_device *device)
 {
     return device->fp16 || cg_quirk_unlisted_fp16(device) ? NULL
                                                           : "the device has no half precision";
 }
 
-static const cg_sweep widths = {"lanes", 1, 16, 2};
+static const cg_sweep widths = {.unit = "lanes", 1, 16, 2};
 
 #define PEAK(type, unit, lacks, meaning)                                        \
     {                                                                           \
@@ -238,7 +233,7 @@ static const cg_sweep widths = {"lanes", 1, 16, 2};
     }
 
 static const cg_case cases[] = {
-    PEAK(fp64, cg_gflops, lacks_fp64, "Multiply-adds in double precision"),
+    PEAK(fp64, cg_gflops, cg_lacks_fp64, "Multiply-adds in double precision"),
     PEAK(fp32, cg_gflops, NULL, "Multiply-adds in single precision"),
     PEAK(fp16, cg_gflops, lacks_fp16, "Multiply-adds in half precision"),
     PEAK(mixed, cg_gflops, lacks_fp16, "Products of half-precision operands, summed in single"),
@@ -248,7 +243,7 @@ static const cg_case cases[] = {
     PEAK(int16, cg_gops, NULL, "Multiply-adds on 16-bit integers"),
     PEAK(int8, cg_gops, NULL, "Multiply-adds on 8-bit integers"),
     PEAK(dot8, cg_gops, NULL, "Four-way dot products of 8-bit integers, 8 operations each"),
-    BY_WIDTH(fp64, cg_gflops, lacks_fp64),
+    BY_WIDTH(fp64, cg_gflops, cg_lacks_fp64),
     BY_WIDTH(fp32, cg_gflops, NULL),
     BY_WIDTH(fp16, cg_gflops, lacks_fp16),
     BY_WIDTH(mixed, cg_gflops, lacks_fp16),

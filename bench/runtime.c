@@ -6,7 +6,7 @@
         "runtime." name, &cg_##unit, meaning, &cg_runtime_##experiment, detail, lacks, NULL \
     }
 
-static const cg_sweep threads = {"threads", 1, CG_RUNTIME_THREADS, 2};
+static const cg_sweep threads = {.unit = "threads", 1, CG_RUNTIME_THREADS, 2};
 static const bool yes = true;
 
 static const cg_case cases[] = {

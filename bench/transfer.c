@@ -161,7 +161,7 @@ static const route up_mapped = {.to_device = true, .method = MAP};
 static const route down_mapped = {.to_host = true, .method = MAP};
 static const route one_word = {.to_host = true, .bytes = 4};
 
-static const cg_sweep sizes = {"bytes", 4 * CG_KIB, 256 * CG_MIB, 4};
+static const cg_sweep sizes = {.unit = "bytes", 4 * CG_KIB, 256 * CG_MIB, 4};
 
 #define RATE(name, meaning, experiment, way, sweep)                            \
     {                                                                          \

@@ -3,8 +3,8 @@
 #include "workload/workload.h"
 
 static const cg_unit pairs = {"Gpair/s", true, 1e-9};
-static const cg_sweep elements = {"elements", CG_KIB, 16 * CG_MIB, 4};
-static const cg_sweep bodies = {"elements", CG_KIB, 16 * CG_KIB, 2};
+static const cg_sweep elements = {.unit = "elements", CG_KIB, 16 * CG_MIB, 4};
+static const cg_sweep bodies = {.unit = "elements", CG_KIB, 16 * CG_KIB, 2};
 
 #define HEADLINE(name, unit, meaning, experiment, job)                                          \
     {                                                                                           \

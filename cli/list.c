@@ -14,8 +14,8 @@ static cg_label range_of(const cg_sweep *sweep)
                   cg_label_bytes(sweep->last).text);
     else if (sweep)
         cg_format(range.text, sizeof range.text, " (%s to %s %s)",
-                  cg_label_count((double)sweep->first).text,
-                  cg_label_count((double)sweep->last).text, sweep->unit);
+                  cg_label_count(cg_sweep_position(sweep, sweep->first)).text,
+                  cg_label_count(cg_sweep_position(sweep, sweep->last)).text, sweep->unit);
     return range;
 }
 

@@ -139,7 +139,8 @@ static void fill_meanings(cg_table *table, const void *context)
         return;
     for (const cg_job *job = plan.jobs; job < plan.jobs + plan.count; job++) {
         cg_row like = {.metric = job->of->metric,
-                       .x = job->of->sweep ? (double)job->request.x : NAN};
+                       .x = job->of->sweep ? cg_sweep_position(job->of->sweep, job->request.x)
+                                           : NAN};
         if (cg_grid_line(grid, &like) != CG_ABSENT)
             cg_table_row(table, (const char *[]){job->of->metric, job->of->unit->name,
                                                  job->of->meaning, NULL});

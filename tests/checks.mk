@@ -16,9 +16,9 @@ test: all $(BUILD)/tests/layer.so ## run the tests, or with ARGS=WORD those whos
 lint: $(BUILD)/ready ## run each language's linters and strict compiler; `make setup lint` gets them
 	clang-format --dry-run --Werror $(C_FILES) examples/cpp/*.cpp
 	@for compiler in gcc clang; do echo "$$compiler $(WARNINGS) -Werror"; \
-		$$compiler $(OWN_FLAGS) -Icli -Werror -fsyntax-only $(filter %.c,$(C_FILES)) || exit; done
+		$$compiler $(OWN_FLAGS) -Icli -Ibench -Werror -fsyntax-only $(filter %.c,$(C_FILES)) || exit; done
 	@echo $(TIDY); printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I FILE $(TIDY) FILE -- $(OWN_FLAGS) -Icli -fno-caret-diagnostics
+		xargs -P "$$(nproc)" -I FILE $(TIDY) FILE -- $(OWN_FLAGS) -Icli -Ibench -fno-caret-diagnostics
 	$(TIDY) examples/cpp/*.cpp -- -std=c++17 -Iinclude $(WARNINGS) -Werror
 	shellcheck -x $(SHELL_FILES)
 	zsh -n packaging/_clgauge.in
@@ -27,9 +27,10 @@ lint: $(BUILD)/ready ## run each language's linters and strict compiler; `make s
 	javac -Xlint:all -Werror -cp /usr/share/java/jna.jar -d $(BUILD)/java examples/java/*.java
 	checkstyle -c tests/checkstyle.xml examples/java
 
-$(BUILD)/obj/tests/%: OWN_FLAGS += -Icli
+$(BUILD)/obj/tests/%: OWN_FLAGS += -Icli -Ibench
 
-$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c cli/diagnosis.c) $(HARNESS)
+$(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c cli/diagnosis.c bench/memory/levels.c) \
+	$(call objects,$(wildcard bench/matrix/*.c)) $(HARNESS)
 	@mkdir -p $(@D)
 	$(LINK) -lcmocka $(HARNESS_LIBS) $(LDLIBS)
 

@@ -82,9 +82,9 @@ static void run(cg_trial *trial, cl_mem out, const cl_mem *inputs, uint64_t offs
     uint64_t steps =
         shape->steps ? shape->steps
                      : cg_min(strides, cpu ? cg_min(4096, cg_max(share, 256)) : cg_min(4, share));
-    CG_RUN(trial, self->kernel, strides / steps, CG_MEM(out), CG_MEM(inputs[0]), CG_MEM(inputs[1]),
-           CG_UINT(offset / WORD), CG_UINT(bytes / WORD), CG_UINT(steps), CG_UINT(self->row),
-           CG_UINT(bytes / CG_TILE_BYTES * self->input->slope));
+    CG_RUN(trial, self->kernel, strides / cg_max(1, steps), CG_MEM(out), CG_MEM(inputs[0]),
+           CG_MEM(inputs[1]), CG_UINT(offset / WORD), CG_UINT(bytes / WORD), CG_UINT(steps),
+           CG_UINT(self->row), CG_UINT(bytes / CG_TILE_BYTES * self->input->slope));
 }
 
 static double work_of(const cg_trial *trial, uint64_t bytes)

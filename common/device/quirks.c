@@ -45,6 +45,18 @@ bool cg_quirk_unlisted_dot8(const cg_device *device)
     return device->nvidia_capability >= 61;
 }
 
+bool cg_quirk_unlisted_shuffle(const cg_device *device)
+{
+    return device->nvidia_capability >= 30;
+}
+
+const char *cg_quirk_sub_group_language(const cg_device *device)
+{
+    if (strncmp(device->version, "OpenCL 1", 8) == 0)
+        return "";
+    return strncmp(device->version, "OpenCL 2", 8) == 0 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+}
+
 const char *cg_quirk_image_language(const cg_device *device)
 {
     return is_pocl(device) && strtol(device->driver, NULL, 10) >= 7 ? "-cl-std=CL3.0" : "";

@@ -17,6 +17,12 @@ const char *cg_quirk_without_prefix(const char *name);
 bool cg_quirk_unlisted_fp16(const cg_device *device);
 bool cg_quirk_unlisted_dot8(const cg_device *device);
 
+/* Nor does it list sub-groups, though PTX can shuffle within a warp. */
+bool cg_quirk_unlisted_shuffle(const cg_device *device);
+
+/* Drivers declare the sub-group built-ins only in the OpenCL C of their own version. */
+const char *cg_quirk_sub_group_language(const cg_device *device);
+
 /* PoCL 7 declares the image built-ins only in OpenCL C 3.0. Returns the build option for that. */
 const char *cg_quirk_image_language(const cg_device *device);
 

@@ -62,6 +62,14 @@ void cg_use_main_memory(cg_trial *trial, unsigned share)
     use_span(trial, whole, cg_min(whole, cg_max(whole / share, floor)), floor);
 }
 
+void cg_use_working_set(cg_trial *trial, uint64_t bytes)
+{
+    const cg_capacity *capacity = cg_pool_capacity(trial);
+    uint64_t room = cg_min(capacity->piece_bytes, capacity->array_bytes);
+    use_span(trial, capacity->array_bytes, bytes ? cg_min(room, bytes) : room,
+             bytes ? bytes : capacity->floor_bytes);
+}
+
 void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_arrays,
                             uint64_t bytes)
 {
@@ -106,6 +114,16 @@ const cg_array *cg_device_input(cg_trial *trial, cg_input input)
         cg_pool_fill(trial, array, bytes, pattern);
         array->filled_bytes = cg_ok(trial) ? bytes : 0;
     }
+    return array;
+}
+
+const cg_array *cg_device_data(cg_trial *trial, const cg_pattern *pattern)
+{
+    cg_array *array = &trial->session->pool.inputs[CG_B];
+    cg_pool_size_array(trial, array, trial->usage.extent);
+    array->filled_bytes = 0;
+    if (pattern)
+        cg_pool_fill(trial, array, cg_max(trial->span, CG_TILE_BYTES), pattern);
     return array;
 }
 

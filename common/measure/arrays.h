@@ -27,10 +27,16 @@ void cg_use_main_memory(cg_trial *trial, unsigned share);
 void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_arrays,
                             uint64_t bytes);
 
+/* So many bytes in one buffer, whatever cache they fit; or for 0 as many as a buffer holds, which
+ * must be past the caches. The experiment sets the sizes of its launches. */
+void cg_use_working_set(cg_trial *trial, uint64_t bytes);
+
 /* After that, for device arrays that are to be mapped. */
 void cg_use_mappable_memory(cg_trial *trial);
 
 const cg_array *cg_device_input(cg_trial *trial, cg_input input);
+/* In place of CG_B: an input that holds this pattern, or for NULL what the experiment writes. */
+const cg_array *cg_device_data(cg_trial *trial, const cg_pattern *pattern);
 const cg_array *cg_device_output(cg_trial *trial);
 const char *cg_host_input(cg_trial *trial, cg_host_kind kind, cg_input input);
 char *cg_host_output(cg_trial *trial, cg_host_kind kind);

@@ -2,6 +2,7 @@
 #ifndef CG_CASE_H
 #define CG_CASE_H
 
+#include "base/stats.h"
 #include "device/device.h"
 
 typedef struct cg_trial cg_trial;
@@ -37,6 +38,11 @@ typedef struct {
     const char *kind; /* a name for what else differs, or NULL */
 } cg_shape;
 
+/* Of a sweep. The value is NAN where there is no figure. */
+typedef struct {
+    double x, value;
+} cg_point;
+
 typedef struct {
     cg_clock clock;
     double quantile;    /* of the samples; the median if 0 */
@@ -60,12 +66,27 @@ typedef struct {
 
     /* Optional, at the end of the row, failed or not: releases what the trial does not own. */
     void (*finish)(cg_trial *trial);
+
+    /* In place of `launch` and `check`, for a figure that is not a time: runs the first variant
+     * once on poisoned outputs, and returns the figure in the case's unit. */
+    double (*assess)(cg_trial *trial);
+
+    /* In place of all the above, for a figure that follows from the sweep which the table has
+     * before this case. It needs no device. False, with the reason, if the curve does not tell. */
+    bool (*derive)(const cg_point *curve, size_t count, const void *detail, cg_estimate *figure,
+                   cg_error *reason);
 } cg_experiment;
 
 typedef struct {
     const char *unit;
     uint64_t first, last, factor;
+    bool halves;    /* with a factor of 2: also the positions halfway between */
+    double divisor; /* from trial->x to the unit; 0 for none */
 } cg_sweep;
+
+/* The position after x, and a position in the sweep's unit. */
+uint64_t cg_sweep_next(const cg_sweep *sweep, uint64_t x);
+double cg_sweep_position(const cg_sweep *sweep, uint64_t x);
 
 typedef struct {
     const char *metric;
@@ -76,6 +97,8 @@ typedef struct {
     const char *(*lacks)(const cg_device *device); /* why it is unsupported, or NULL */
     const cg_sweep *sweep;                         /* NULL for a headline figure */
 } cg_case;
+
+const char *cg_lacks_fp64(const cg_device *device);
 
 /* bench/NAME.c defines `const cg_program cg_program_NAME`. */
 typedef struct {

@@ -166,3 +166,9 @@ uint64_t cg_compute_units(const cg_device *device)
 {
     return cg_max(1, device->compute_units);
 }
+
+uint64_t cg_filling_groups(const cg_trial *trial, uint64_t group)
+{
+    uint64_t each = cg_device_is_cpu(trial->device) ? 32 : cg_max(1, 2048 / group);
+    return trial->smallest ? 2 : cg_compute_units(trial->device) * each;
+}

@@ -62,6 +62,9 @@ typedef struct {
 /* `arguments` ends with an empty one, or is NULL. */
 void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
 
+/* Work-groups of this size that fill a GPU, or let a CPU's threads finish together. */
+uint64_t cg_filling_groups(const cg_trial *trial, uint64_t group);
+
 /* Lanes of a native vector on a CPU, for elements of this size. It has 16 to 64 bytes. */
 unsigned cg_native_width(const cg_device *device, size_t element_bytes);
 

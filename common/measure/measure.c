@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "device/quirks.h"
+#include "measure/arrays.h"
 #include "measure/pace.h"
 #include "measure/sampling.h"
 #include "measure/timing.h"
@@ -173,6 +174,20 @@ static bool check_all(row *now)
     return right && !(now->dropped && now->dropped_status == CG_WRONG);
 }
 
+static bool assess(row *now)
+{
+    cg_trial *trial = &now->trial;
+    cg_outcome *outcome = now->outcome;
+    select_shape(now, trial->variants[now->tried++]);
+    cg_arrays_poison(trial);
+    double figure = cg_ok(trial) ? now->of->experiment->assess(trial) : NAN;
+    outcome->untimed = true;
+    outcome->estimate = (cg_estimate){figure, figure, figure};
+    if (!trial->smallest)
+        outcome->samples[outcome->sample_count++] = figure;
+    return cg_ok(trial);
+}
+
 static void prepare(row *now)
 {
     cg_trial *trial = &now->trial;
@@ -223,7 +238,10 @@ static bool attempt(cg_session *session, const cg_case *of, uint64_t x, cg_outco
     cg_trial_begin(&now.trial, session);
     now.trial.x = x;
     prepare(&now);
-    conclude(&now, now.trial.smallest ? check_all(&now) : measure_best(&now));
+    if (of->experiment->assess)
+        conclude(&now, assess(&now));
+    else
+        conclude(&now, now.trial.smallest ? check_all(&now) : measure_best(&now));
     return now.trial.out_of_memory;
 }
 

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     cg_status status;
     cg_estimate estimate; /* if there are samples */
-    bool by_events;
+    bool by_events, untimed;
     char variant[160];
     cg_error note;
     size_t sample_count;

@@ -9,9 +9,24 @@ static bool matches(const char *selector, const cg_program *program, const cg_ca
            fnmatch(selector, of->metric, FNM_CASEFOLD) == 0;
 }
 
+static bool is_derived(const cg_case *of)
+{
+    return of->experiment && of->experiment->derive;
+}
+
 static bool in_mode(const cg_case *of, cg_mode mode)
 {
-    return !of->sweep || mode != CG_MODE_QUICK;
+    return !(of->sweep || is_derived(of)) || mode != CG_MODE_QUICK;
+}
+
+/* A sweep is also needed for the figures that are derived from it. */
+static bool is_needed(const char *selector, const cg_program *program, size_t index)
+{
+    const cg_case *of = &program->cases[index], *end = program->cases + program->case_count;
+    bool needed = matches(selector, program, of);
+    for (const cg_case *next = of + 1; of->sweep && next < end && is_derived(next); next++)
+        needed |= matches(selector, program, next);
+    return needed;
 }
 
 static bool is_known(const cg_program *const *programs, const char *selector, cg_mode mode,
@@ -31,7 +46,7 @@ static bool is_known(const cg_program *const *programs, const char *selector, cg
                 cg_near_consider(&near, of->metric);
         }
     if (only_sweeps)
-        return cg_error_set(error, "'%s' selects only sweeps, which --quick leaves out", selector);
+        return cg_error_set(error, "'%s' needs a sweep, which --quick leaves out", selector);
     cg_error_set(error, "no program or metric matches '%s'", selector);
     cg_near_suggest(&near, error);
     cg_append(error->text, sizeof error->text, " (see clgauge list)");
@@ -48,7 +63,8 @@ static bool add_case(cg_plan *plan, cg_job job, cg_mode mode)
             return false;
         plan->jobs = jobs;
         jobs[plan->count++] = job;
-    } while (sweep && mode != CG_MODE_CHECK && (job.request.x *= sweep->factor) <= sweep->last);
+    } while (sweep && mode != CG_MODE_CHECK &&
+             (job.request.x = cg_sweep_next(sweep, job.request.x)) <= sweep->last);
     return true;
 }
 
@@ -79,7 +95,7 @@ bool cg_plan_make(cg_plan *plan, const cg_program *const *programs, char *const 
             const cg_case *of = &programs[p]->cases[i];
             bool chosen = !selector_count && (mode != CG_MODE_QUICK || programs[p]->quick || alone);
             for (size_t s = 0; s < selector_count; s++)
-                chosen |= matches(selectors[s], programs[p], of);
+                chosen |= is_needed(selectors[s], programs[p], i);
             if (chosen && in_mode(of, mode) &&
                 !add_case(plan, (cg_job){of, {p, i, 0}, programs[p]->own_caches}, mode)) {
                 cg_plan_free(plan);

@@ -16,6 +16,8 @@ typedef struct {
     size_t device;
     unsigned repeat, losses[CG_MAX_DEVICES];
     cg_outcome outcome;
+    size_t point_count;
+    cg_point curve[128]; /* the latest sweep */
     char log[64 * 1024];
 } supervisor;
 
@@ -46,6 +48,26 @@ static bool open_worker(supervisor *self, const cg_job *job)
     return false;
 }
 
+static void derive(supervisor *self, const cg_case *of)
+{
+    cg_outcome *outcome = &self->outcome;
+    *outcome = (cg_outcome){.untimed = true};
+    const char *lack =
+        of->lacks ? of->lacks(self->campaign->inventory->devices[self->device]) : NULL;
+    if (lack) {
+        outcome->status = CG_UNSUPPORTED;
+        cg_error_set(&outcome->note, "%s", lack);
+        return;
+    }
+    if (self->campaign->mode == CG_MODE_CHECK)
+        cg_error_set(&outcome->note, "it follows from a sweep, which is not timed");
+    else if (of->experiment->derive(self->curve, self->point_count, of->detail, &outcome->estimate,
+                                    &outcome->note))
+        outcome->samples[outcome->sample_count++] = outcome->estimate.value;
+    else
+        outcome->status = CG_SKIPPED;
+}
+
 static void obtain(supervisor *self, const cg_job *job)
 {
     cg_outcome *outcome = &self->outcome;
@@ -56,6 +78,8 @@ static void obtain(supervisor *self, const cg_job *job)
     } else if (*losses >= MOST_LOSSES) {
         cg_error_set(&outcome->note, "the device was given up after %d rows in a row were lost",
                      MOST_LOSSES);
+    } else if (job->of->experiment->derive) {
+        derive(self, job->of);
     } else if (self->worker.pid || open_worker(self, job)) {
         cg_remote_measure(&self->worker, &job->request, self->campaign->timeout_s, outcome);
         /* A row that needed nothing of the device says nothing of its health. */
@@ -78,7 +102,7 @@ static cg_row row_of(const cg_device *device, const cg_job *job, const cg_outcom
                     .platform = device->platform.name,
                     .driver = device->driver,
                     .metric = of->metric,
-                    .x = of->sweep ? (double)job->request.x : NAN,
+                    .x = of->sweep ? cg_sweep_position(of->sweep, job->request.x) : NAN,
                     .x_unit = of->sweep ? of->sweep->unit : "",
                     .value = timed ? outcome->estimate.value : NAN,
                     .unit = of->unit->name,
@@ -86,7 +110,7 @@ static cg_row row_of(const cg_device *device, const cg_job *job, const cg_outcom
                     .low = timed ? outcome->estimate.low : NAN,
                     .high = timed ? outcome->estimate.high : NAN,
                     .samples = timed ? (double)outcome->sample_count : NAN,
-                    .timer = timed ? timer : "",
+                    .timer = timed && !outcome->untimed ? timer : "",
                     .variant = outcome->variant,
                     .status = outcome->status,
                     .note = outcome->note.text};
@@ -108,6 +132,10 @@ static bool record(supervisor *self, const cg_job *job)
     cg_campaign *campaign = self->campaign;
     cg_outcome *outcome = &self->outcome;
     cg_row row = row_of(campaign->inventory->devices[self->device], job, outcome);
+    if (job->of->sweep && job->request.x == job->of->sweep->first)
+        self->point_count = 0;
+    if (job->of->sweep && self->point_count < CG_COUNT(self->curve))
+        self->curve[self->point_count++] = (cg_point){row.x, row.value};
     cg_os_take_log(&self->worker, self->log, sizeof self->log);
     if (campaign->verbose || (campaign->shows_failures && row.status == CG_FAILED)) {
         cg_progress_clear(&self->progress);

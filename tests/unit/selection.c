@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const cg_sweep sizes = {"bytes", 4, 64, 4};
+static const cg_sweep sizes = {.unit = "bytes", 4, 64, 4};
 static const cg_case late_cases[] = {
     {.metric = "late.a"}, {.metric = "late.b.x"}, {.metric = "late.a", .sweep = &sizes}};
 static const cg_case early_cases[] = {{.metric = "early.b.x"}};

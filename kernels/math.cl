@@ -1,0 +1,44 @@
+/* EXPRESSION is a function of x and y, and may use `one`. */
+
+#if FP64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define TYPE double
+#define LEAST(bit) as_double((ulong)(bit))
+#else
+#define TYPE float
+#define LEAST(bit) as_float(bit)
+#endif
+typedef VECTOR(TYPE) vector;
+
+vector evaluate(vector x, vector y, TYPE one)
+{
+    return EXPRESSION;
+}
+
+kernel void apply(global TYPE *results, global const TYPE *inputs)
+{
+    const uint first = get_global_id(0) * WIDTH;
+    STORE(evaluate(LOAD(inputs + first), LOAD(inputs + first + 1), 1), results + first);
+}
+
+/* Adding a zero that the compiler does not know keeps the function in the loop. */
+kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds, int zero)
+{
+    const uint item = get_global_id(0);
+    vector x[CHAINS + 1], sums[CHAINS] = {0};
+    UNROLLED for (uint chain = 0; chain <= CHAINS; chain++) x[chain] = LOAD(inputs + item % PERIOD + chain);
+    for (uint round = 0; round < rounds; round++) {
+        EACH_CHAIN x[chain] += (TYPE)zero;
+        EACH_CHAIN sums[chain] += evaluate(x[chain], x[chain + 1], 1);
+    }
+    EACH_CHAIN if (chain) sums[0] += sums[chain];
+    STORE(sums[0], results + item * WIDTH);
+}
+
+kernel void count(global TYPE *results, uint rounds, int one, uint denormal)
+{
+    vector x = 0, y = denormal ? LEAST(denormal) : one;
+    for (uint round = 0; round < rounds; round++)
+        UNROLLED for (uint step = 0; step < STEPS; step++) x = evaluate(x, y, one);
+    STORE(x, results);
+}
