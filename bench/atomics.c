@@ -4,7 +4,7 @@
 
 extern const char cg_source_atomics[];
 
-enum { MOST_ITEMS = 1 << 18, STEPS = 4 };
+enum { MOST_ITEMS = 1 << 18 };
 
 typedef struct {
     bool exchanges;
@@ -25,7 +25,9 @@ static void prepare(cg_trial *trial)
 {
     const operation *op = trial->detail;
     bool single = op->alone || (cg_device_is_cpu(trial->device) && !op->is_local);
-    cg_offer(trial, (cg_shape){0, 0, STEPS, single ? 1 : 256, NULL});
+    /* Intel's CPU runtime makes local atomics plain, and would merge those of one round. */
+    unsigned steps = cg_device_is_cpu(trial->device) ? 1 : 4;
+    cg_offer(trial, (cg_shape){0, 0, steps, single ? 1 : 256, NULL});
 }
 
 static void select_shape(cg_trial *trial)
@@ -47,7 +49,7 @@ static void select_shape(cg_trial *trial)
     self->counts = cg_scratch(trial, self->bytes);
     self->counters = cg_buffer_of(trial, self->zeros, self->bytes);
     self->sums = cg_sums(trial, self->items);
-    trial->most = cg_floor_pow2(INT32_MAX / STEPS / self->items);
+    trial->most = cg_floor_pow2(INT32_MAX / trial->shape.steps / self->items);
 }
 
 static void reset(cg_trial *trial)
@@ -63,7 +65,7 @@ static double launch(cg_trial *trial, uint64_t rounds)
     CG_RUN(trial, self->kernel, self->items / self->kernel.group, CG_MEM(self->sums),
            CG_MEM(self->counters), CG_UINT(self->addresses), CG_UINT(self->spacing),
            CG_UINT(rounds), CG_UINT(0));
-    return (double)(self->items * rounds * STEPS);
+    return (double)(self->items * rounds * trial->shape.steps);
 }
 
 /* Each counter must equal the successes of its work-items. An exchange fails only after another's
@@ -75,7 +77,8 @@ static void check(cg_trial *trial, uint64_t rounds)
     CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, self->counters, CL_FALSE, 0, self->bytes,
                self->counts);
     const uint32_t *successes = cg_read_sums(trial);
-    uint64_t scope = op->is_local ? self->kernel.group : self->items, tries = rounds * STEPS;
+    uint64_t scope = op->is_local ? self->kernel.group : self->items,
+             tries = rounds * trial->shape.steps;
     for (uint64_t first = 0; successes && first < self->items; first += scope)
         for (uint64_t address = first; address < first + self->addresses; address++) {
             uint64_t sum = 0, sharers = 0, at = address * self->spacing;

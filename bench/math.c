@@ -8,7 +8,7 @@
 
 extern const char cg_source_math[];
 
-enum { POINTS = 65536, PERIOD = 7, CHAINS = 4, LINKS = 64 };
+enum { POINTS = 65536, PERIOD = 7, CHAINS = 4, LINKS = 128 };
 
 /* What native_ functions and a sum of 2^13 terms may be off by, beyond which work is missing. */
 static const double TOLERANCE = 0x1p-8;
@@ -154,7 +154,7 @@ static double worst_error(cg_trial *trial)
     return (double)worst;
 }
 
-/* Latency: one work-item counts up from 0, by ones or by the least denormal. */
+/* Latency: one work-item counts, by ones or by the least denormal. */
 
 static void prepare_chain(cg_trial *trial)
 {

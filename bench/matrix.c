@@ -18,9 +18,7 @@ static size_t smallest_sub_group(cg_trial *trial)
 {
     enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
     size_t sizes[16] = {0}, least = SIZE_MAX;
-    if (cg_device_has(trial->device, "cl_intel_required_subgroup_size"))
-        CG_CALL(trial, clGetDeviceInfo, trial->handle, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes,
-                NULL);
+    clGetDeviceInfo(trial->handle, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
     for (size_t i = 0; i < CG_COUNT(sizes) && sizes[i]; i++)
         least = cg_min(least, sizes[i]);
     return least;

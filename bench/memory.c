@@ -27,8 +27,9 @@ static const char *lacks_images(const cg_device *device)
 }
 
 static const cg_case cases[] = {
-    {"memory.latency", &cg_nanoseconds, "One work-item's random pointer chase, by working set",
-     &cg_memory_chase, NULL, NULL, &fine},
+    {"memory.latency", &cg_nanoseconds,
+     "One work-item's random pointer chase, by working set; the 10th percentile", &cg_memory_chase,
+     NULL, NULL, &fine},
     CACHE(1, "first"),
     CACHE(2, "second"),
     CACHE(3, "third"),

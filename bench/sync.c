@@ -78,6 +78,8 @@ static void select_shape(cg_trial *trial)
                    : of->swept == GROUP_COUNT ? trial->x
                                               : cg_filling_groups(trial, self->kernel.group);
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
+    /* A CPU would overlap the chains of work-items if many of them made each one short. */
+    trial->launch_s = cg_device_is_cpu(trial->device) ? 2e-5 * (double)self->groups : 0;
     trial->most = 1 << 15; /* llvmpipe leaves any loop after 65,535 rounds */
 }
 
@@ -128,7 +130,7 @@ static const char *lacks_shuffle(const cg_device *device)
 
 static const cg_sweep barrier_sizes = {.unit = "work-items", 16, LARGEST_GROUP, 2};
 static const cg_sweep sizes = {.unit = "work-items", 1, LARGEST_GROUP, 2};
-static const cg_sweep counts = {.unit = "work-groups", 1, 4096, 2};
+static const cg_sweep counts = {.unit = "work-groups", 1, 2048, 2};
 static const cg_sweep ways = {.unit = "branches", 1, WAYS, 2};
 
 #define ROW(name, unit, meaning, lacks, sweep, ...)                                            \

@@ -37,7 +37,7 @@ int cg_compare_devices(cg_runs *runs, const cg_compare_options *options)
             cg_json_element(json_of_line(runs->grid, line), line);
         puts("\n]}");
     } else {
-        cg_summary_table(stdout, options->style, runs->grid, options->all);
+        cg_summary_table(stdout, options->style, runs->grid, options->all, NULL);
         cg_crossing_tables(stdout, options->style, runs->grid);
         cg_summary_problems(stdout, options->style, runs->grid);
     }

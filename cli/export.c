@@ -21,7 +21,7 @@ static void as_json(const cg_saved *run)
 
 static void as_markdown(const cg_saved *run)
 {
-    cg_summary_table(stdout, CG_MARKDOWN, &run->grid, true);
+    cg_summary_table(stdout, CG_MARKDOWN, &run->grid, true, NULL);
     cg_crossing_tables(stdout, CG_MARKDOWN, &run->grid);
     cg_summary_problems(stdout, CG_MARKDOWN, &run->grid);
 }

@@ -9,9 +9,15 @@
 static const struct {
     const char *metric, *title;
 } highlights[] = {
-    {"compute.fp32", "Single precision"},          {"compute.fp64", "Double precision"},
-    {"compute.int32", "32-bit integers"},          {"bandwidth.triad", "Main memory"},
-    {"transfer.h2d.pinned", "Copy to the device"}, {"launch.roundtrip", "Launching a kernel"},
+    {"compute.fp32", "Single precision"},
+    {"compute.fp64", "Double precision"},
+    {"compute.int32", "32-bit integers"},
+    {"bandwidth.triad", "Main memory"},
+    {"transfer.h2d.pinned", "Copy to the device"},
+    {"launch.roundtrip", "Launching a kernel"},
+    {"matrix.fp16", "Matrix units, half precision"},
+    {"memory.main.latency", "Latency of main memory"},
+    {"runtime.build.cold", "Building a new kernel"},
 };
 
 static void print(FILE *out, const char *before, const char *text, const char *after)

@@ -199,19 +199,12 @@ static bool steer(const cg_rows *rows, cg_job *job, cg_outcome *outcome)
     return isnan(best->value);
 }
 
-static double figure_of(const cg_grid *grid, const char *metric, size_t column)
-{
-    const cg_row *row =
-        cg_grid_figure(grid, cg_grid_line(grid, &(cg_row){.metric = metric, .x = NAN}), column);
-    return row ? row->value : NAN;
-}
-
 static void print_roofline(const study *self, const cg_grid *grid, size_t column, double time_us)
 {
     double intensity = self->operations / self->bytes,
-           peak = figure_of(grid, self->wish.roof, column);
-    double slope =
-        fmax(figure_of(grid, "bandwidth.read", column), figure_of(grid, "bandwidth.triad", column));
+           peak = cg_grid_headline(grid, self->wish.roof, column);
+    double slope = fmax(cg_grid_headline(grid, "bandwidth.read", column),
+                        cg_grid_headline(grid, "bandwidth.triad", column));
     if (isnan(peak) || isnan(slope))
         return;
     double roof = fmin(peak, intensity * slope), share = self->operations / time_us / 1e3 / roof;

@@ -1,5 +1,7 @@
 #include "peak.h"
 
+#include "base/os.h"
+
 #include <string.h>
 
 /* Operations or bytes per clock and compute unit. Only NVIDIA's data-centre chips are here: others
@@ -26,4 +28,15 @@ double cg_peak_share(const cg_runs *runs, size_t column, const cg_row *row)
             return share;
     }
     return NAN;
+}
+
+cg_roof cg_peak_roof(const cg_grid *grid, size_t line, size_t column)
+{
+    static const char program[] = "roofline.";
+    const char *metric = grid->lines[line]->metric;
+    if (strncmp(metric, program, strlen(program)) != 0)
+        return (cg_roof){0};
+    return (cg_roof){
+        cg_grid_headline(grid, cg_path_of("compute.%s", metric + strlen(program)).text, column),
+        cg_grid_headline(grid, "bandwidth.read", column)};
 }

@@ -1,7 +1,7 @@
 /* clgauge plot: a run's charts as SVG and PNG, with the data beside them. */
 #include "commands.h"
+#include "peak.h"
 #include "runs.h"
-#include "show/chart.h"
 
 #include <errno.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static int draw(const cg_runs *runs, const char *out, const char *scripts)
     }
     size_t count = 0;
     cg_error error;
-    cg_drawing drawing = {scripts, folder.text, "svg png", count_chart, &count};
+    cg_drawing drawing = {scripts, folder.text, "svg png", cg_peak_roof, NULL, count_chart, &count};
     if (cg_chart_draw(runs->grid, &drawing, &error) != CG_DRAWN) {
         cg_complain("%s", error.text);
         return CG_EXIT_FAILED;

@@ -4,7 +4,7 @@
 #include "findings.h"
 #include "peak.h"
 #include "run/plan.h"
-#include "show/chart.h"
+#include "sections.h"
 #include "show/crossing.h"
 #include "show/summary.h"
 
@@ -62,71 +62,28 @@ static void fill_notes(cg_table *table, const void *context)
     }
 }
 
-static void print_figures(FILE *out, const cg_runs *runs)
+static void print_problems(FILE *out, const cg_grid *grid)
 {
-    const cg_grid *grid = runs->grid;
-    bool peaks = false, sweeps = false;
-    for (size_t i = 0; i < grid->cell_count; i++) {
-        peaks |= !isnan(cg_peak_share(runs, grid->cells[i].column, grid->cells[i].row));
-        sweeps |= !isnan(grid->cells[i].row->x);
-    }
-    fputs("<h2>Figures</h2>\n<div class=\"figures\">", out);
-    cg_summary_table(out, CG_HTML, grid, false);
-    fputs("</div>\n<p class=\"note\">Each figure is a median. For a time, lower is better. A tilde "
-          "marks "
-          "one that was not steady to within 5%.</p>\n<ul>",
-          out);
+    bool any = false;
+    for (size_t i = 0; i < grid->cell_count; i++)
+        any |= grid->cells[i].row->status >= CG_SKIPPED;
+    if (!any)
+        return;
+    fputs("<h2>Rows that failed or were skipped</h2>\n<ul class=\"suspects\">\n", out);
     cg_summary_problems(out, CG_HTML, grid);
     fputs("</ul>\n", out);
-    if (peaks)
-        cg_table_print(out, CG_HTML, fill_peaks, runs);
-    if (sweeps) {
-        fputs("<details class=\"figures\"><summary>With every point of the sweeps</summary>\n",
-              out);
-        cg_summary_table(out, CG_HTML, grid, true);
-        fputs("</details>\n", out);
-    }
-    fputs("<details><summary>Winning variants, timers and notes</summary>\n", out);
-    cg_table_print(out, CG_HTML, fill_notes, grid);
-    fputs("</details>\n", out);
 }
 
-/* As an image, a plot can run no script and its ids cannot clash with another's. */
-static void embed_plot(const cg_row *first, const char *path, void *out)
+static void print_peaks(FILE *out, const cg_runs *runs)
 {
-    FILE *svg = fopen(cg_path_of("%s.svg", path).text, "r");
-    if (!svg)
+    const cg_grid *grid = runs->grid;
+    bool known = false;
+    for (size_t i = 0; i < grid->cell_count; i++)
+        known |= !isnan(cg_peak_share(runs, grid->cells[i].column, grid->cells[i].row));
+    if (!known)
         return;
-    fputs("<div class=\"scroll\"><img alt=\"Plot that starts with ", out);
-    cg_print_text(out, CG_HTML, first->metric);
-    fputs("\" src=\"data:image/svg+xml,", out);
-    for (int byte; (byte = fgetc(svg)) != EOF;)
-        fprintf(out, byte < ' ' || byte > '~' || strchr("%#\"&<>", byte) ? "%%%02X" : "%c", byte);
-    fputs("\"></div>\n", out);
-    fclose(svg);
-}
-
-/* A page without plots is still worth having, and says why it has none. */
-static bool print_plots(FILE *out, const cg_grid *grid, const char *scripts)
-{
-    cg_path folder = cg_os_temporary_folder();
-    cg_drawing drawing = {scripts, folder.text, "svg", embed_plot, out};
-    cg_error error;
-    cg_drawn result = CG_NOT_DRAWN;
-    cg_error_set(&error, "cannot make a temporary folder: %s", strerror(errno));
-    fputs("<h2>Plots</h2>\n<div class=\"plots\">\n", out);
-    if (folder.text[0]) {
-        result = cg_chart_draw(grid, &drawing, &error);
-        cg_os_remove_folder(folder.text);
-    }
-    if (result != CG_DRAWN) {
-        cg_complain("%s", error.text);
-        fprintf(out, "<p class=\"note\">%s</p>",
-                result == CG_NO_GNUPLOT ? "There are none, as gnuplot is not installed."
-                                        : "Some could not be drawn.");
-    }
-    fputs("</div>\n", out);
-    return result != CG_NOT_DRAWN;
+    fputs("<h2>Against the hardware's limit</h2>\n", out);
+    cg_table_print(out, CG_HTML, fill_peaks, runs);
 }
 
 static void fill_meanings(cg_table *table, const void *context)
@@ -187,6 +144,9 @@ static void print_method(FILE *out, const cg_runs *runs)
           "imported "
           "from clpeak have had no such check.</p>\n",
           out);
+    fputs("<details><summary>Winning variants, timers and notes</summary>\n", out);
+    cg_table_print(out, CG_HTML, fill_notes, runs->grid);
+    fputs("</details>\n", out);
     cg_table_print(out, CG_HTML, fill_devices, runs);
     for (size_t i = 0; i < runs->count; i++) {
         fputs("<br>\n", out);
@@ -212,8 +172,9 @@ static bool print_page(FILE *out, const cg_runs *runs, const char *scripts)
     cg_findings_leaders(out, runs);
     cg_findings_suspects(out, runs);
     cg_crossing_tables(out, CG_HTML, runs->grid);
-    print_figures(out, runs);
-    bool drawn = print_plots(out, runs->grid, scripts);
+    bool drawn = cg_sections_print(out, runs->grid, scripts);
+    print_problems(out, runs->grid);
+    print_peaks(out, runs);
     print_method(out, runs);
     fputs("</body>\n</html>\n", out);
     return drawn;

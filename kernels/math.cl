@@ -3,9 +3,11 @@
 #if FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define TYPE double
+#define START 0x1p52
 #define LEAST(bit) as_double((ulong)(bit))
 #else
 #define TYPE float
+#define START 0x1p23f
 #define LEAST(bit) as_float(bit)
 #endif
 typedef VECTOR(TYPE) vector;
@@ -35,10 +37,14 @@ kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds,
     STORE(sums[0], results + item * WIDTH);
 }
 
+/* A chain starts where the last bit is worth 1, and adds 1.25, which rounds to 1. So a compiler that
+ * regroups the sum gives itself away. On denormals it counts from 0 by the least one. */
 kernel void count(global TYPE *results, uint rounds, int one, uint denormal)
 {
-    vector x = 0, y = denormal ? LEAST(denormal) : one;
-    for (uint round = 0; round < rounds; round++)
+    vector x = denormal ? 0 : START, y = denormal ? LEAST(denormal) : (TYPE)1.25f * one;
+    for (uint round = 0; round < rounds; round++) {
+        x = fabs(x); /* or Intel's compiler splits the loop over vector lanes */
         UNROLLED for (uint step = 0; step < STEPS; step++) x = evaluate(x, y, one);
-    STORE(x, results);
+    }
+    STORE(denormal ? x : x - START, results);
 }

@@ -89,22 +89,27 @@ kernel void laps(global uint *sums, global const VECTOR(uint) *data, uint mask, 
 #endif
 
 #ifdef PART_scatter
-kernel void scatter(global uint *sums, global const uint *data, uint mask, uint stride, uint first, uint factor)
+/* Word n is n * factor, so a work-item knows what the sum of its words must be. */
+kernel void scatter(global uint *sums, global const uint *data, uint mask, uint first, uint factor)
 {
     const uint start = first + get_group_id(0) * (STEPS * GROUP) + get_local_id(0);
-    uint total = 0;
+    uint sum = 0, places = 0;
+#ifdef KIND_random
 #pragma unroll 4
     for (uint step = 0; step < STEPS; step++) {
-        uint at = start + step * GROUP;
-#ifdef KIND_random
-        at *= 0x9e3779b1U;
+        uint at = (start + step * GROUP) * 0x9e3779b1U;
         at = (at ^ at >> 15) * 0x2c1b3c6dU;
-        at ^= at >> 13;
-#else
-        at *= stride;
-#endif
-        total += data[at & mask] == (at & mask) * factor;
+        at = (at ^ at >> 13) & mask;
+        sum += data[at];
+        places += at;
     }
+#else
+    const uint at = start * STRIDE & mask;
+    for (size_t step = 0; step < STEPS; step++)
+        sum += data[at + step * (GROUP * STRIDE)];
+    places = STEPS * at + STEPS / 2U * (STEPS - 1) * GROUP * STRIDE;
+#endif
+    uint total = sum == places * factor ? STEPS : 0;
     REPORT(0);
 }
 #endif

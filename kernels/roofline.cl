@@ -5,37 +5,34 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double scalar;
 typedef VECTOR(double) vector;
-#if WIDTH == 8
-typedef uint16 words;
-#define WORDS_OF as_uint16
-#else
-typedef uint4 words;
-#define WORDS_OF as_uint4
-#endif
+#define WORDS (2 * WIDTH)
 #else
 typedef float scalar;
 typedef VECTOR(float) vector;
-typedef VECTOR(uint) words;
-#define WORDS_OF(value) AS(uint, value)
+#define WORDS WIDTH
+#endif
+
+#if WORDS == 16
+#define OF_WORDS(name) name##16
+#else
+#define OF_WORDS(name) name##4
 #endif
 
 kernel void roofline(global uint *sums, global const vector *restrict data, uint first, uint first_sum, uint runs, uint rounds, int whole_one)
 {
     const scalar one = whole_one;
     data += (first + get_group_id(0)) * (CHAINS * GROUP) * runs + get_local_id(0);
-    union {
-        words all;
-        uint each[sizeof(words) / sizeof(uint)];
-    } partial = {(words)(0)};
+    OF_WORDS(uint) partial = 0;
     for (uint run = 0; run < runs; run++) {
         vector x[CHAINS];
         EACH_CHAIN x[chain] = data[(chain * runs + run) * GROUP];
         for (uint round = 0; round < rounds; round++)
             UNROLLED for (uint step = 0; step < STEPS; step++) EACH_CHAIN x[chain] = x[chain] * one + one;
-        EACH_CHAIN partial.all += WORDS_OF(x[chain]);
+        EACH_CHAIN partial += OF_WORDS(as_uint)(x[chain]);
     }
-    uint total = 0;
-    UNROLLED for (uint i = 0; i < sizeof(words) / sizeof(uint); i++) total += partial.each[i];
+    uint total = 0, lanes[WORDS];
+    OF_WORDS(vstore)(partial, 0, lanes);
+    UNROLLED for (uint i = 0; i < WORDS; i++) total += lanes[i];
     ADD_GROUP(uint, total);
     if (get_local_id(0) == 0)
         sums[first_sum + get_group_id(0)] = total;

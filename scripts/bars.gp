@@ -16,7 +16,7 @@ if (logarithmic) {
 set xrange [start:finish]
 set yrange [rows + 0.5:0.5]
 set format x '%.10g'
-set xlabel axis textcolor rgb ink
+set xlabel axis(logarithmic) textcolor rgb ink
 set ytics scale 0
 set grid xtics back linestyle 100
 set lmargin at screen 0.2

@@ -14,7 +14,7 @@ colour(d) = palette[(d - 1) % 8 + 1]
 ink = '#333333'
 
 logarithmic = highest > 100 * lowest
-axis = unit.', '.better.' is better'.(logarithmic ? ' (log scale)' : '')
+axis(logarithmic) = unit.', '.better.' is better'.(logarithmic ? ' (log scale)' : '')
 of_device(d, value) = column(1) == d ? value : NaN
 
 # Sizes are in pixels of the SVG. The PNG has twice as many.

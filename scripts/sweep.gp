@@ -4,11 +4,21 @@
 
 height = top + bottom + 260
 
+# A roofline is drawn under each device's own peak[d] and slope[d].
+roof(d, x) = peak[d] > 0 ? (x * slope[d] < peak[d] ? x * slope[d] : peak[d]) : NaN
+do for [d = 1:|device|] {
+    if (peak[d] > 0) {
+        logarithmic = 1
+        highest = peak[d] > highest ? peak[d] : highest
+    }
+}
+set samples 400
+
 if (first_x > 0) {
     set logscale x 2
     set xrange [first_x / 1.15:last_x * 1.15]
 }
-if ((x_unit eq 'bytes' || x_unit eq 'elements') && first_x >= 1) {
+if (first_x >= 1 && last_x >= 1024) {
     prefixes = x_unit eq 'bytes' ? '" B" " KiB" " MiB" " GiB" " TiB" " PiB"' : '"" K M G T P'
     stride = ceil(log(last_x / first_x + 1) / log(2) / 10)
     set xtics ()
@@ -34,7 +44,7 @@ do for [d = 1:|device|] {
 unset mxtics
 set format y '%.10g'
 set xlabel x_unit textcolor rgb ink
-set ylabel axis textcolor rgb ink
+set ylabel axis(logarithmic) textcolor rgb ink
 set grid ytics back linestyle 100
 set lmargin at screen 0.14
 set rmargin at screen 0.96
@@ -44,4 +54,5 @@ set errorbars small
 array shapes[5] = [7, 5, 9, 13, 11]
 draw = "plot for [d = 1:|device|] $points using 2:(of_device(d, column(3))):4:5 \
     with yerrorlines linecolor rgb colour(d) linewidth 2 pointtype shapes[(d - 1) % 5 + 1] \
-    pointsize 0.7"
+    pointsize 0.7, \
+    for [d = 1:|device|] roof(d, x) with lines linecolor rgb colour(d) dashtype 2"

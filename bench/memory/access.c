@@ -41,6 +41,7 @@ static void prepare_laps(cg_trial *trial)
     take_data(trial, trial->x);
     if (cg_device_is_cpu(trial->device)) {
         cg_offer(trial, (cg_shape){16, 4, 0, 1, NULL});
+        cg_offer(trial, (cg_shape){16, 1, 0, 1, NULL});
     } else {
         cg_offer(trial, (cg_shape){4, 8, 0, 256, NULL});
         cg_offer(trial, (cg_shape){4, 4, 0, 256, NULL});
@@ -106,8 +107,8 @@ static void prepare_scatter(cg_trial *trial)
     bool cpu = cg_device_is_cpu(trial->device);
     take_data(trial, 0);
     cg_offer(trial, (cg_shape){0, 0,
-                               trial->smallest ? 4
-                               : cpu           ? 8192
+                               trial->smallest ? 2
+                               : cpu           ? 32768
                                                : 16,
                                cpu ? 1 : 256, trial->x ? NULL : "random"});
 }
@@ -115,7 +116,9 @@ static void prepare_scatter(cg_trial *trial)
 static void select_scatter(cg_trial *trial)
 {
     state *self = trial->state;
-    self->kernel = cg_build(trial, cg_source_memory, "scatter", "-DPART_scatter");
+    cg_label options;
+    cg_format(options.text, sizeof options.text, "-DPART_scatter -DSTRIDE=%u", (unsigned)trial->x);
+    self->kernel = cg_build(trial, cg_source_memory, "scatter", options.text);
     trial->least = (uint64_t)trial->shape.steps * trial->shape.group;
     trial->most = cg_device_is_cpu(trial->device)
                       ? cg_max(trial->least, trial->span / WORD / cg_max(1, trial->x))
@@ -126,8 +129,7 @@ static double launch_scatter(cg_trial *trial, uint64_t words)
 {
     state *self = trial->state;
     CG_RUN(trial, self->kernel, words / trial->least, CG_MEM(self->sums), CG_MEM(self->data),
-           CG_UINT(trial->span / WORD - 1), CG_UINT(trial->x), CG_UINT(self->cursor),
-           CG_UINT(FACTOR));
+           CG_UINT(trial->span / WORD - 1), CG_UINT(self->cursor), CG_UINT(FACTOR));
     self->cursor += words;
     return (double)words * WORD;
 }

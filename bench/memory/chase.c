@@ -41,7 +41,8 @@ static cl_mem as_image(cg_trial *trial, cl_mem buffer)
     return image;
 }
 
-/* Then one work-group reads the end of the cycle, which leaves the caches as a lap would. */
+/* Then every compute unit reads the end of the cycle, which leaves the caches as a lap would,
+ * wherever a launch runs. */
 static void lay_links(cg_trial *trial, const state *self)
 {
     enum { CHUNK = 1 << 20 };
@@ -52,8 +53,9 @@ static void lay_links(cg_trial *trial, const state *self)
         CG_RUN(trial, link, (cg_min(CHUNK, self->nodes - first) + link.group - 1) / link.group,
                CG_MEM(self->links), CG_UINT(self->nodes), CG_UINT(self->spacing),
                CG_UINT(self->unit), CG_UINT(first));
-    CG_RUN(trial, visit, 1, CG_MEM(self->sums), CG_MEM(self->links), CG_UINT(self->nodes),
-           CG_UINT(self->spacing), CG_UINT(self->nodes - cg_min(self->nodes, 2 * (uint64_t)CHUNK)));
+    CG_RUN(trial, visit, 2 * cg_compute_units(trial->device), CG_MEM(self->sums),
+           CG_MEM(self->links), CG_UINT(self->nodes), CG_UINT(self->spacing),
+           CG_UINT(self->nodes - cg_min(self->nodes, 2 * (uint64_t)CHUNK)));
     cg_wait(trial);
 }
 
@@ -76,7 +78,8 @@ static void prepare(cg_trial *trial)
     if (image)
         self->links = as_image(trial, self->links);
     trial->least = 1;
-    trial->most = 1 << 24;
+    /* Enough laps to hide the first. Short launches find the moments when nothing disturbs them. */
+    trial->most = cg_floor_pow2(cg_max(1 << 17, 16 * (uint64_t)self->nodes)) / STEPS;
     cg_offer(trial, (cg_shape){.steps = STEPS, .group = 1, .kind = space});
 }
 
@@ -105,6 +108,7 @@ static void check(cg_trial *trial, uint64_t rounds)
 }
 
 const cg_experiment cg_memory_chase = {.clock = CG_CLOCK_DEVICE,
+                                       .quantile = 0.1,
                                        .state_bytes = sizeof(state),
                                        .prepare = prepare,
                                        .select = select_space,

@@ -5,24 +5,27 @@
 enum { MOST_POINTS = 128, FEWEST_POINTS = 3 };
 
 static const double FLAT = 1.25;     /* from one end of a plateau to the other */
+static const double DIP = 1.15;      /* a fall that noise alone does not explain */
 static const double APART = 1.7;     /* between levels; a TLB's miss adds less */
 static const double WIDEST_RISE = 8; /* in size; a longer rise could hide a level */
 
 typedef struct {
-    size_t first, last; /* points */
-    cg_estimate latency;
+    size_t first, last;          /* points */
+    cg_estimate latency, latest; /* of its first plateau, and of its last */
 } level;
 
 typedef struct {
     size_t count, level_count;
+    const cg_point *raw;
     cg_point points[MOST_POINTS];
     level levels[MOST_POINTS];
 } curve;
 
 /* Disturbances only add time, and a larger set is never faster. So each point counts as the least
  * from there on. The curve ends at its first gap. */
-static bool smooth(curve *self, const cg_point *raw, size_t count, cg_error *reason)
+static bool smooth(curve *self, size_t count, cg_error *reason)
 {
+    const cg_point *raw = self->raw;
     while (self->count < cg_min(count, MOST_POINTS) && raw[self->count].value > 0)
         self->count++;
     size_t disturbed = 0;
@@ -43,17 +46,20 @@ static void find_levels(curve *self)
         for (last = first;
              last + 1 < self->count && points[last + 1].value <= FLAT * points[first].value;)
             last++;
-        if (last - first + 1 < FEWEST_POINTS) {
+        size_t undisturbed = 0;
+        for (size_t i = first; i <= last; i++)
+            undisturbed += self->raw[i].value <= FLAT * points[first].value;
+        if (undisturbed < FEWEST_POINTS) {
             last = first;
             continue;
         }
         level *before = self->level_count ? &self->levels[self->level_count - 1] : NULL;
         cg_estimate latency = {points[(first + last) / 2].value, points[first].value,
                                points[last].value};
-        if (before && latency.value < APART * before->latency.value)
-            before->last = last;
+        if (before && latency.value < APART * before->latest.value)
+            *before = (level){before->first, last, before->latency, latency};
         else
-            self->levels[self->level_count++] = (level){first, last, latency};
+            self->levels[self->level_count++] = (level){first, last, latency, latency};
     }
 }
 
@@ -63,44 +69,67 @@ static bool ends_in_main_memory(const curve *self)
     const level *last = &self->levels[self->level_count - 1];
     const cg_point *end = &self->points[self->count - 1];
     return end->x >= 256 * CG_MIB && last->latency.value >= 40 &&
-           end->value < APART * last->latency.value;
+           end->value < APART * last->latest.value;
 }
 
-/* A cache serves the sets whose latency is nearer to its own, by ratio, than to the next level's.
- */
-static cg_estimate size_of(const curve *self, const level *cache)
+static bool is_gradual(double from_bytes, double to_bytes, cg_error *reason)
 {
-    double between = sqrt(cache->latency.value * cache[1].latency.value);
+    return to_bytes > WIDEST_RISE * from_bytes &&
+           !cg_error_set(reason, "unclear: the latency rises gradually from %s on",
+                         cg_label_bytes((uint64_t)from_bytes).text);
+}
+
+/* A cache serves the sets whose latency is nearer to its own than to the next level's. The limit
+ * holds where the next level is too small to show.
+ */
+static bool find_size(const curve *self, const level *cache, cg_estimate *size, cg_error *reason)
+{
+    double between =
+        fmin(2.4 * cache->latency.value, (cache->latency.value + cache[1].latency.value) / 2);
     size_t i = cache->first;
     while (self->points[i + 1].value < between)
         i++;
-    return (cg_estimate){self->points[i].x, self->points[i - 1].x, self->points[i + 1].x};
+    *size = (cg_estimate){self->points[i].x, self->points[i - 1].x, self->points[i + 1].x};
+
+    /* Another program that takes a part of the cache for a while brings the edge forward. */
+    for (size_t after = i + 1; after <= i + 2 && after < self->count; after++)
+        if (self->raw[after].value > DIP * self->points[after].value)
+            return cg_error_set(reason, "unclear: the latency curve is disturbed at the edge");
+    return !is_gradual(self->points[cache->last].x, 2 * size->value, reason);
+}
+
+static bool unsettled(cg_error *reason)
+{
+    return cg_error_set(reason, "unclear: the latency curve does not settle in main memory");
 }
 
 static bool answer(const cg_point *raw, size_t count, const void *detail, cg_estimate *figure,
                    cg_error *reason)
 {
     const cg_question *asked = detail;
-    curve self = {0};
-    if (!smooth(&self, raw, count, reason))
+    curve self = {.raw = raw};
+    if (!smooth(&self, count, reason))
         return false;
     find_levels(&self);
     if (self.level_count < 2 || self.levels[0].first > 1)
         return cg_error_set(reason, "unclear: the latency curve has no clear steps");
 
     bool complete = ends_in_main_memory(&self);
-    if (asked->level >= self.level_count && complete)
-        return cg_error_set(reason, "the latency curve shows no such cache");
-    if (!asked->level ? !complete : asked->level >= self.level_count)
-        return cg_error_set(reason, "unclear: the latency curve does not settle in main memory");
+    size_t caches = self.level_count - 1;
+    if (!asked->level) {
+        *figure = self.levels[caches].latest;
+        return complete || unsettled(reason);
+    }
+    for (const level *at = self.levels; at < self.levels + cg_min(caches, asked->level - 1); at++)
+        if (is_gradual(self.points[at->last].x, self.points[at[1].first].x, reason))
+            return false;
+    if (asked->level > caches)
+        return complete ? cg_error_set(reason, "the latency curve shows no such cache")
+                        : unsettled(reason);
 
-    const level *found = &self.levels[(asked->level ? asked->level : self.level_count) - 1];
-    for (const level *at = self.levels; asked->level && at < found + asked->size; at++)
-        if (self.points[at[1].first].x > WIDEST_RISE * self.points[at->last].x)
-            return cg_error_set(reason, "unclear: the latency rises gradually from %s on",
-                                cg_label_bytes((uint64_t)self.points[at->last].x).text);
-    *figure = asked->size ? size_of(&self, found) : found->latency;
-    return true;
+    const level *found = &self.levels[asked->level - 1];
+    *figure = found->latency;
+    return !asked->size || find_size(&self, found, figure, reason);
 }
 
 const cg_experiment cg_memory_level = {.derive = answer};

@@ -182,3 +182,10 @@ cg_lead cg_grid_lead(const cg_grid *grid, size_t line)
     }
     return lead;
 }
+
+double cg_grid_headline(const cg_grid *grid, const char *metric, size_t column)
+{
+    const cg_row *row =
+        cg_grid_figure(grid, cg_grid_line(grid, &(cg_row){.metric = metric, .x = NAN}), column);
+    return row ? row->value : NAN;
+}

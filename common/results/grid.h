@@ -44,6 +44,9 @@ const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column);
 /* The cell's row, but only if it has a value. */
 const cg_row *cg_grid_figure(const cg_grid *grid, size_t line, size_t column);
 
+/* The value of a metric outside any sweep, or NAN. */
+double cg_grid_headline(const cg_grid *grid, const char *metric, size_t column);
+
 /* The best figure of a line, and the one after it. Either may be NULL. */
 typedef struct {
     const cg_row *best, *next;

@@ -66,3 +66,10 @@ bool cg_row_is_rate(const cg_row *row)
 {
     return row->better[0] != 'l';
 }
+
+bool cg_row_shares_program(const cg_row *row, const cg_row *other)
+{
+    size_t length = strcspn(row->metric, ".");
+    return length == strcspn(other->metric, ".") &&
+           strncmp(row->metric, other->metric, length) == 0;
+}

@@ -17,6 +17,9 @@ typedef struct {
     cg_status status;
 } cg_row;
 
+/* Whether two rows' metrics start with the same program's name. */
+bool cg_row_shares_program(const cg_row *row, const cg_row *other);
+
 /* Whether more is better. */
 bool cg_row_is_rate(const cg_row *row);
 

@@ -121,7 +121,7 @@ static int measure(cg_run_request *self)
 
     cg_grid grid;
     if (campaign->rows.count && cg_grid_make(&grid, &campaign->rows)) {
-        cg_summary_table(stdout, CG_PLAIN, &grid, self->shows_sweeps);
+        cg_summary_table(stdout, CG_PLAIN, &grid, self->shows_sweeps, NULL);
         cg_crossing_tables(stdout, CG_PLAIN, &grid);
         cg_summary_problems(stdout, CG_PLAIN, &grid);
         cg_grid_free(&grid);

@@ -24,8 +24,7 @@ static bool share_chart(const cg_row *a, const cg_row *b)
 {
     if (!isnan(a->x) || !isnan(b->x))
         return a->metric == b->metric && !isnan(a->x) && !isnan(b->x);
-    return a->unit == b->unit && a->better == b->better && program_length(a) == program_length(b) &&
-           strncmp(a->metric, b->metric, (size_t)program_length(a)) == 0;
+    return a->unit == b->unit && a->better == b->better && cg_row_shares_program(a, b);
 }
 
 static int by_position(const void *left, const void *right, void *grid)
@@ -72,7 +71,7 @@ static void write_points(FILE *out, const chart *self, size_t column)
         const cg_cell *cell = cg_grid_cell(self->grid, self->lines[i], column);
         const cg_row *row = cell ? cell->row : NULL;
         if (row)
-            fprintf(out, "%zu %.10g %g %g %g %s\n", column + 1,
+            fprintf(out, "%zu %.10g %g %g %g \"%s\"\n", column + 1,
                     self->is_sweep ? row->x : (double)i + 1, row->value, fmin(row->low, row->value),
                     fmax(row->high, row->value), cg_label_result(row).text);
     }
@@ -91,7 +90,19 @@ static void write_crossings(FILE *out, const chart *self)
                 fmax(0, cg_crossing_of(grid, self->lines[0], gpu, cpu).from));
 }
 
-static bool write_data(const chart *self, const char *path)
+static void write_roofs(FILE *out, const chart *self, const cg_drawing *drawing)
+{
+    size_t count = self->grid->column_count;
+    fprintf(out, "array peak[%zu]\narray slope[%zu]\n", count, count);
+    for (size_t i = 0; i < count; i++) {
+        cg_roof roof =
+            drawing->roof_of ? drawing->roof_of(self->grid, self->lines[0], i) : (cg_roof){0};
+        fprintf(out, "peak[%zu] = %e\nslope[%zu] = %e\n", i + 1,
+                roof.slope > 0 ? fmax(0, roof.peak) : 0, i + 1, fmax(0, roof.slope));
+    }
+}
+
+static bool write_data(const chart *self, const cg_drawing *drawing, const char *path)
 {
     const cg_grid *grid = self->grid;
     const cg_row *first = self->first;
@@ -116,8 +127,10 @@ static bool write_data(const chart *self, const char *path)
         const char *metric = grid->lines[self->lines[i]]->metric;
         write_text(out, "metric", i + 1, metric[length] ? metric + length + 1 : metric);
     }
-    if (self->is_sweep)
+    if (self->is_sweep) {
         write_crossings(out, self);
+        write_roofs(out, self, drawing);
+    }
     fputs("$points << END\n", out);
     for (size_t column = 0; column < grid->column_count; column++)
         write_points(out, self, column);
@@ -190,14 +203,15 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
     /* Twice over the lines: first for the bars, then for the sweeps. */
     for (size_t turn = 0; turn < 2 * grid->line_count && result == CG_DRAWN; turn++) {
         size_t line = turn < grid->line_count ? turn : turn - grid->line_count;
-        if (turn == line && !isnan(grid->lines[line]->x))
+        if ((turn == line && !isnan(grid->lines[line]->x)) ||
+            (drawing->only && !cg_row_shares_program(drawing->only, grid->lines[line])))
             continue;
         if (taken[line] || !gather(&self, grid, line, taken))
             continue;
         cg_path path = path_of(&self, drawing->folder, &names),
                 data = cg_path_of("%s.gp", path.text);
         result = CG_NOT_DRAWN;
-        if (write_data(&self, data.text))
+        if (write_data(&self, drawing, data.text))
             result = run_gnuplot(&self, drawing, path.text, error);
         else
             cg_error_set(error, "cannot write %s: %s", data.text, strerror(errno));

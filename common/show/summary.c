@@ -50,6 +50,7 @@ cg_label cg_label_ratio(double ratio)
 typedef struct {
     const cg_grid *grid;
     bool with_sweeps;
+    const cg_row *only;
 } view;
 
 static void fill_line(cg_table *table, const cg_grid *grid, size_t line)
@@ -87,13 +88,15 @@ static void fill(cg_table *table, const void *context)
         cg_table_cell(table, CG_LEFT, "lead over the next");
     cg_table_end_row(table);
     for (size_t line = 0; line < grid->line_count; line++)
-        if (shown->with_sweeps || isnan(grid->lines[line]->x))
+        if ((shown->with_sweeps || isnan(grid->lines[line]->x)) &&
+            (!shown->only || cg_row_shares_program(shown->only, grid->lines[line])))
             fill_line(table, grid, line);
 }
 
-void cg_summary_table(FILE *out, cg_style style, const cg_grid *grid, bool with_sweeps)
+void cg_summary_table(FILE *out, cg_style style, const cg_grid *grid, bool with_sweeps,
+                      const cg_row *only)
 {
-    cg_table_print(out, style, fill, &(view){grid, with_sweeps});
+    cg_table_print(out, style, fill, &(view){grid, with_sweeps, only});
 }
 
 void cg_summary_problems(FILE *out, cg_style style, const cg_grid *grid)
