@@ -18,7 +18,9 @@ static size_t smallest_sub_group(cg_trial *trial)
 {
     enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
     size_t sizes[16] = {0}, least = SIZE_MAX;
-    clGetDeviceInfo(trial->handle, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+    if (cg_device_has(trial->device, "cl_intel_subgroup_matrix_multiply_accumulate"))
+        CG_CALL(trial, clGetDeviceInfo, trial->handle, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes,
+                NULL);
     for (size_t i = 0; i < CG_COUNT(sizes) && sizes[i]; i++)
         least = cg_min(least, sizes[i]);
     return least;
