@@ -44,6 +44,24 @@ test_a_driver_that_runs_no_kernel_gets_no_figure() {
     rows '.*' 'lost("wrong"; ".")'
 }
 
+# One row of each experiment. Their kernels fail only once the harness's own have run.
+test_every_experiment_notices_a_lost_group() {
+    local selectors
+    while read -r kernels selectors; do
+        read -ra selectors <<<"$selectors"
+        FAULT_KERNEL=$kernels with_faults skip_group measure 1 --check "${selectors[@]}"
+        rows '.*' 'lost("wrong"; ".") or (.metric | test("ridge"))'
+    done <<'END'
+-DPART_ memory.latency memory.bandwidth memory.random memory.local.strided sync.barrier sync.group.reduce sync.divergence
+-DEXCHANGES atomics.add64.global.latency atomics.cas32.local
+-DEXPRESSION math.exp.fp32 math.exp.fp32.error math.add.fp32.latency math.denormal.fp32
+-DJOB_ workload.add_one workload.stencil.kernel workload.reduce.total workload.vector_add.total workload.nbody*
+-DSTEPS=1 roofline.fp32
+END
+    with_faults skip measure 1 --check 'runtime.buffer.touch' 'runtime.build.cold' runtime.chain runtime.exchange.svm
+    rows '.*' 'lost("wrong"; ".")'
+}
+
 test_a_short_copy_is_wrong() {
     with_faults short_copy measure 1 --check 'transfer.[hd]2?' 'transfer.fill' 'transfer.duplex'
     rows '.*' 'lost("wrong"; "words")'

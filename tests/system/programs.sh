@@ -4,15 +4,20 @@
 test_each_program_runs_alone() {
     for source in "$ROOT"/bench/*.c; do
         program=$(basename "$source" .c)
-        exits 0 "$CLGAUGE-$program" --quick --out "$program"
+        case $program in
+        roofline) options=(roofline.fp32.ridge) ;;
+        math) options=(--quick '*.sqrt.*' '*.fp32.latency' '*denormal*') ;; # each function is a build
+        *) options=(--quick) ;;
+        esac
+        exits 0 "$CLGAUGE-$program" "${options[@]}" --out "$program"
         has stdout "$program."
         "$CLGAUGE" export "$program" --format json >run.json
         jq .results run.json >rows.json
         holds run.json '.run.state == "complete"'
         rows "$program.*" '(measured and .low <= .value and .value <= .high and .samples > 0)
-            or lost("unsupported"; "the device has no")'
+            or lost("unsupported"; "the device (has|takes) no")'
         rows "$program.*" '.status == "ok" or .note != ""'
-        holds rows.json "map(.samples) | add == $(($(wc -l <"$program/samples.csv") - 1))"
+        holds rows.json "map(.samples) | add + 0 == $(($(wc -l <"$program/samples.csv") - 1))"
     done
     [ "$(head -n 1 launch/results.csv)" = $'format,device,device_type,device_name,platform,driver,metric,x,x_unit,value,unit,better,low,high,samples,timer,variant,status,note\r' ]
 }
@@ -27,17 +32,43 @@ test_sweeps_and_repeats() {
     has run/plots/compute-fp32-width-by-lanes.png PNG
 }
 
-# Oclgrind claims every type, and gets a GPU's shapes unless the layer makes it a CPU (type 2).
-test_kernels_are_clean_under_oclgrind() {
+test_caches_are_derived_from_the_latency_curve() {
+    measure 0 memory.l1.size memory.l1.latency
+    rows memory.latency measured
+    holds rows.json 'map(select(.x) | .x) | .[:3] == [1024, 1536, 2048] and last == 536870912'
+    rows 'memory.l1.*' '(measured and .timer == "") or lost("skipped"; "unclear")'
+    exits 2 "$CLGAUGE" run --quick memory.l1.size
+}
+
+test_runtime_leaves_the_kernel_cache_alone() {
+    mkdir temporary
+    export POCL_CACHE_DIR=$PWD/cache TMPDIR=$PWD/temporary
+    measure 0 --check 'runtime.build.*' runtime.threads
+    rows 'runtime.build.(cold|warm|binary)' '.status == "ok"'
+    [ -z "$(find cache temporary -mindepth 1 -size +0)" ]
+    measure 0 --check launch.roundtrip
+    [ -n "$(find cache -size +0 -type f)" ]
+}
+
+# Oclgrind claims every type, and gets a GPU's shapes unless the layer makes it a CPU. It is several
+# times slower under the sanitizers.
+check_under_oclgrind() {
     needs_oclgrind
     register "$OCLGRIND"
     export OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
-    for type in 2 4; do
-        with_faults type=$type measure 0 --check --verbose
-        rows '.*' '.status == "unsupported" or (.status == "ok" and (.note | test("dropped") | not))'
-        ! grep -iE 'data race|invalid (read|write)|divergence|unaligned|runtime error' stderr ||
-            fail "Oclgrind found a fault"
-    done
+    CLGAUGE=$BUILD/bin/clgauge
+    with_faults "$1" measure 0 --check --verbose
+    rows '.*' '.status == "unsupported" or (.status == "ok" and (.note | test("dropped") | not))'
+    ! grep -iE 'data race|invalid (read|write)|divergence detected|unaligned|runtime error' stderr ||
+        fail "Oclgrind found a fault"
+}
+
+test_kernels_for_gpus_are_clean_under_oclgrind() {
+    check_under_oclgrind type=4
+}
+
+test_kernels_for_cpus_are_clean_under_oclgrind() {
+    check_under_oclgrind type=2
     FAULT_FROM='sums[item] = sum' FAULT_TO='sums[0] = sum' with_faults rewrite measure 1 --check --verbose compute.int32
     has stderr 'data race'
 }

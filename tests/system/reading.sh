@@ -96,6 +96,34 @@ test_a_peak_is_shown_only_where_it_is_known() {
     [ "$(grep -c '%</td>' run/report.html)" = 1 ]
 }
 
+test_break_even_sizes_and_roofs_are_shown() {
+    mkdir run
+    cat >run/results.csv <<'END'
+format,device,device_type,metric,x,x_unit,value,unit,better,status
+1,card,gpu,workload.a.total,1024,elements,30,us,lower,ok
+1,card,gpu,workload.a.total,4096,elements,40,us,lower,ok
+1,card,gpu,workload.b.total,1024,elements,30,us,lower,ok
+1,card,gpu,workload.b.total,4096,elements,40,us,lower,ok
+1,chip,cpu,workload.a.total,1024,elements,20,us,lower,ok
+1,chip,cpu,workload.a.total,4096,elements,80,us,lower,ok
+1,chip,cpu,workload.b.total,1024,elements,10,us,lower,ok
+1,chip,cpu,workload.b.total,4096,elements,20,us,lower,ok
+1,chip,cpu,compute.fp32,,,100,GFLOP/s,higher,ok
+1,chip,cpu,bandwidth.read,,,20,GB/s,higher,ok
+1,chip,cpu,roofline.fp32,0.5,FLOP/B,9,GFLOP/s,higher,ok
+1,chip,cpu,roofline.fp32,64,FLOP/B,99,GFLOP/s,higher,ok
+END
+    exits 0 "$CLGAUGE" compare run
+    has stdout 'workload.a.total  from 4K (2.0x at 4K)'
+    has stdout 'workload.b.total  never (0.50x at 4K)'
+    exits 0 "$CLGAUGE" report run
+    has run/report.html 'from 4K (2.0x at 4K)'
+    exits 0 "$CLGAUGE" plot run
+    has run/plots/workload-a-total-by-elements.svg 'GPU ahead'
+    lacks run/plots/workload-b-total-by-elements.svg 'GPU ahead'
+    has run/plots/roofline-fp32-by-flop-b.gp 'slope[2] = 2.0'
+}
+
 test_the_report_loads_in_a_browser() {
     browser=$(command -v chromium chromium-browser google-chrome | head -n 1)
     "${browser:-false}" --version >/dev/null || skip "there is no Chromium"
