@@ -11,7 +11,8 @@ static const double WIDEST_RISE = 8; /* in size; a longer rise could hide a leve
 
 typedef struct {
     size_t first, last;          /* points */
-    cg_estimate latency, latest; /* of its first plateau, and of its last */
+    size_t longest;              /* the points of its longest plateau */
+    cg_estimate latency, latest; /* of that plateau, and of its last */
 } level;
 
 typedef struct {
@@ -53,13 +54,17 @@ static void find_levels(curve *self)
             last = first;
             continue;
         }
-        level *before = self->level_count ? &self->levels[self->level_count - 1] : NULL;
+        level *of = self->level_count ? &self->levels[self->level_count - 1] : NULL;
         cg_estimate latency = {points[(first + last) / 2].value, points[first].value,
                                points[last].value};
-        if (before && latency.value < APART * before->latest.value)
-            *before = (level){before->first, last, before->latency, latency};
-        else
-            self->levels[self->level_count++] = (level){first, last, latency, latency};
+        if (!of || latency.value >= APART * of->latest.value)
+            *(of = &self->levels[self->level_count++]) = (level){.first = first};
+        of->last = last;
+        of->latest = latency;
+        if (undisturbed > of->longest) {
+            of->longest = undisturbed;
+            of->latency = latency;
+        }
     }
 }
 
