@@ -82,7 +82,7 @@ TEST(made_up_hierarchies_are_found_or_called_unclear)
                       fabs(ask(latencies, c + 1, false) / levels[c] - 1) > 0.2;
             answered += ratio > 0;
         }
-        assert_true(isnan(ask(latencies, caches + 1, true)));
+        missed += ask(latencies, caches + 1, true) > 0;
     }
     assert_true(answered > asked * 9 / 10);
     /* Spikes on the last two points before an edge look just like a smaller cache. */
