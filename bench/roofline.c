@@ -133,7 +133,7 @@ static const cg_unit intensity = {"FLOP/B", false, 1};
      &sweeping,                                                                                    \
      &(const unsigned){words},                                                                     \
      lacks,                                                                                        \
-     &(const cg_sweep){"FLOP/B", 1, 1024, 2, .divisor = 2 * (words)}},                             \
+     &(const cg_sweep){"flop/byte", 1, 1024, 2, .divisor = 2 * (words)}},                          \
     {                                                                                              \
         "roofline." type ".ridge", &intensity, "The intensity from which arithmetic is the limit", \
             &ridge, NULL, lacks, NULL                                                              \

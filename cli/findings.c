@@ -76,8 +76,7 @@ static void print_tally(FILE *out, const cg_grid *grid)
             best = wins[column] > wins[best] ? column : best;
         if (!wins[best])
             break;
-        print(out, ", <b>", grid->columns[best]->device,
-              first ? "</b> is fastest in " : "</b> in ");
+        print(out, ", <b>", grid->columns[best]->device, first ? "</b> leads in " : "</b> in ");
         fprintf(out, "%zu", wins[best]);
         wins[best] = 0;
     }

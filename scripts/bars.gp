@@ -30,5 +30,5 @@ draw = "plot for [d = 1:|device|] $points \
     $points using 4:(centre(column(1))):(column(5) - column(4)):(0) \
         with vectors nohead linecolor rgb 'black' linewidth 1.5, \
     $points using (NaN):2:ytic(metric[int(column(2))]), \
-    $points using (valid(5) ? column(5) : start):(centre(column(1))):(strcol(6)) \
+    $points using (valid(5) ? column(5) : start * 1.001):(centre(column(1))):(strcol(6)) \
         with labels left offset 0.6, 0 font ',11' textcolor rgb ink"

@@ -33,7 +33,7 @@ static bool smooth(curve *self, size_t count, cg_error *reason)
     double least = INFINITY;
     for (size_t i = self->count; i-- > 0;) {
         least = fmin(least, raw[i].value);
-        self->points[i] = (cg_point){raw[i].x, least};
+        self->points[i] = (cg_point){raw[i].x, least, raw[i].noisy};
         disturbed += raw[i].value > FLAT * least;
     }
     return 4 * disturbed <= self->count ||
@@ -100,6 +100,8 @@ static bool find_size(const curve *self, const level *cache, cg_estimate *size, 
     for (size_t after = i + 1; after <= i + 2 && after < self->count; after++)
         if (self->raw[after].value > DIP * self->points[after].value)
             return cg_error_set(reason, "unclear: the latency curve is disturbed at the edge");
+    if (self->points[i].noisy || self->points[i + 1].noisy)
+        cg_error_set(reason, "the latency was not steady at the edge");
     return !is_gradual(self->points[cache->last].x, 2 * size->value, reason);
 }
 
@@ -134,6 +136,8 @@ static bool answer(const cg_point *raw, size_t count, const void *detail, cg_est
 
     const level *found = &self.levels[asked->level - 1];
     *figure = found->latency;
+    if (!asked->size && self.points[found->first + found->longest / 2].noisy)
+        cg_error_set(reason, "the latency was not steady on this plateau");
     return !asked->size || find_size(&self, found, figure, reason);
 }
 

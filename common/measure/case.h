@@ -41,6 +41,7 @@ typedef struct {
 /* Of a sweep. The value is NAN where there is no figure. */
 typedef struct {
     double x, value;
+    bool noisy;
 } cg_point;
 
 typedef struct {
@@ -72,7 +73,8 @@ typedef struct {
     double (*assess)(cg_trial *trial);
 
     /* In place of all the above, for a figure that follows from the sweep which the table has
-     * before this case. It needs no device. False, with the reason, if the curve does not tell. */
+     * before this case. It needs no device. False, with the reason, if the curve does not tell. A
+     * reason beside a figure makes it noisy. */
     bool (*derive)(const cg_point *curve, size_t count, const void *detail, cg_estimate *figure,
                    cg_error *reason);
 } cg_experiment;

@@ -66,6 +66,8 @@ static void derive(supervisor *self, const cg_case *of)
         outcome->samples[outcome->sample_count++] = outcome->estimate.value;
     else
         outcome->status = CG_SKIPPED;
+    if (outcome->sample_count && outcome->note.text[0])
+        outcome->status = CG_NOISY;
 }
 
 static void obtain(supervisor *self, const cg_job *job)
@@ -135,7 +137,7 @@ static bool record(supervisor *self, const cg_job *job)
     if (job->of->sweep && job->request.x == job->of->sweep->first)
         self->point_count = 0;
     if (job->of->sweep && self->point_count < CG_COUNT(self->curve))
-        self->curve[self->point_count++] = (cg_point){row.x, row.value};
+        self->curve[self->point_count++] = (cg_point){row.x, row.value, row.status == CG_NOISY};
     cg_os_take_log(&self->worker, self->log, sizeof self->log);
     if (campaign->verbose || (campaign->shows_failures && row.status == CG_FAILED)) {
         cg_progress_clear(&self->progress);

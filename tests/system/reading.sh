@@ -110,8 +110,8 @@ format,device,device_type,metric,x,x_unit,value,unit,better,status
 1,chip,cpu,workload.b.total,4096,elements,20,us,lower,ok
 1,chip,cpu,compute.fp32,,,100,GFLOP/s,higher,ok
 1,chip,cpu,bandwidth.read,,,20,GB/s,higher,ok
-1,chip,cpu,roofline.fp32,0.5,FLOP/B,9,GFLOP/s,higher,ok
-1,chip,cpu,roofline.fp32,64,FLOP/B,99,GFLOP/s,higher,ok
+1,chip,cpu,roofline.fp32,0.5,flop/byte,9,GFLOP/s,higher,ok
+1,chip,cpu,roofline.fp32,64,flop/byte,99,GFLOP/s,higher,ok
 END
     exits 0 "$CLGAUGE" compare run
     has stdout 'workload.a.total  from 4K (2.0x at 4K)'
@@ -121,7 +121,7 @@ END
     exits 0 "$CLGAUGE" plot run
     has run/plots/workload-a-total-by-elements.svg 'GPU ahead'
     lacks run/plots/workload-b-total-by-elements.svg 'GPU ahead'
-    has run/plots/roofline-fp32-by-flop-b.gp 'slope[2] = 2.0'
+    has run/plots/roofline-fp32-by-flop-byte.gp 'slope[2] = 2.0'
 }
 
 test_the_report_loads_in_a_browser() {

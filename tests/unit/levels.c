@@ -31,7 +31,7 @@ static double ask(const double *latencies, size_t level, bool size)
 {
     cg_point curve[POINTS];
     for (size_t i = 0; i < POINTS; i++)
-        curve[i] = (cg_point){size_at(i), latencies[i]};
+        curve[i] = (cg_point){size_at(i), latencies[i], false};
     cg_estimate figure;
     return cg_memory_level.derive(curve, POINTS, &(cg_question){level, size}, &figure, &why)
                ? figure.value
