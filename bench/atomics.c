@@ -26,7 +26,7 @@ static void prepare(cg_trial *trial)
     const operation *op = trial->detail;
     bool single = op->alone || (cg_device_is_cpu(trial->device) && !op->is_local);
     /* Intel's CPU runtime makes local atomics plain, and would merge those of one round. */
-    unsigned steps = cg_device_is_cpu(trial->device) ? 1 : 4;
+    unsigned steps = op->alone ? 32 : cg_device_is_cpu(trial->device) ? 1 : 4;
     cg_offer(trial, (cg_shape){0, 0, steps, single ? 1 : 256, NULL});
 }
 
@@ -49,7 +49,9 @@ static void select_shape(cg_trial *trial)
     self->counts = cg_scratch(trial, self->bytes);
     self->counters = cg_buffer_of(trial, self->zeros, self->bytes);
     self->sums = cg_sums(trial, self->items);
-    trial->most = cg_floor_pow2(INT32_MAX / trial->shape.steps / self->items);
+    uint64_t sharers = (op->is_local ? group : self->items) / self->addresses + 1;
+    trial->most = cg_min(cg_quirk_most_rounds(trial->device),
+                         cg_floor_pow2(INT32_MAX / trial->shape.steps / sharers));
 }
 
 static void reset(cg_trial *trial)

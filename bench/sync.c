@@ -1,8 +1,6 @@
 /* What it costs work-items to cooperate, to diverge, and to be grouped one way or another. */
 #include "bench.h"
 
-#include "device/quirks.h"
-
 extern const char cg_source_sync[];
 
 enum { LARGEST_GROUP = 1024, WAYS = 32, STEPS = 8, OPERATIONS = 4 };
@@ -80,7 +78,7 @@ static void select_shape(cg_trial *trial)
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     /* A CPU would overlap the chains of work-items if many of them made each one short. */
     trial->launch_s = cg_device_is_cpu(trial->device) ? 2e-5 * (double)self->groups : 0;
-    trial->most = 1 << 15; /* llvmpipe leaves any loop after 65,535 rounds */
+    trial->most = cg_min(1 << 20, cg_quirk_most_rounds(trial->device));
 }
 
 /* An odd count, as a power of two of steps round a group leads back to the start. */

@@ -2,6 +2,7 @@
 #ifndef CG_BENCH_H
 #define CG_BENCH_H
 
+#include "device/quirks.h"
 #include "measure/arrays.h"
 #include "measure/case.h"
 #include "measure/kernel.h"

@@ -51,10 +51,15 @@ holds() {
 
 # measure STATUS ARGUMENT...: a new run in the folder run, with its rows in rows.json.
 measure() {
-    local status=$1
-    shift
+    record run "$@"
+}
+
+# record COMMAND STATUS ARGUMENT...: the same for any command that makes a run.
+record() {
+    local command=$1 status=$2
+    shift 2
     rm -rf run
-    exits "$status" "$CLGAUGE" run --out run "$@"
+    exits "$status" "$CLGAUGE" "$command" --out run "$@"
     "$CLGAUGE" export run --format json | jq -c .results >rows.json
 }
 

@@ -1,8 +1,6 @@
 /* Latency: one work-item follows a cycle of links, one in each cache line, in a random order. */
 #include "memory.h"
 
-#include "device/quirks.h"
-
 #include <string.h>
 
 enum { WORD = sizeof(cl_uint), SMALL_BYTES = 4096, STEPS = 16 };

@@ -152,11 +152,14 @@ static void prepare_overlap(cg_trial *trial)
     self->kernel = cg_runtime_kernel(trial, "churn");
     self->buffer = cg_sums(trial, 1);
 
+    uint64_t most = cg_quirk_most_rounds(trial->device);
     self->rounds = 1024;
     double upload_s = shortest(trial, trial->queue, 0);
     for (int i = 0; i < 4 && !trial->smallest; i++)
-        self->rounds = (uint32_t)fmin(1 << 26, 1 + self->rounds * upload_s /
-                                                       shortest(trial, NULL, self->rounds));
+        self->rounds = (uint32_t)fmin((double)most, 1 + self->rounds * upload_s /
+                                                            shortest(trial, NULL, self->rounds));
+    if (self->rounds == most)
+        cg_reject(trial, CG_SKIPPED, "no kernel of one work-item lasts as long as the upload");
 }
 
 /* The time on one queue counts as the work, so the rate is the ratio of the two times. */

@@ -62,6 +62,11 @@ const char *cg_quirk_image_language(const cg_device *device)
     return is_pocl(device) && strtol(device->driver, NULL, 10) >= 7 ? "-cl-std=CL3.0" : "";
 }
 
+uint64_t cg_quirk_most_rounds(const cg_device *device)
+{
+    return strstr(device->name, "llvmpipe") ? 1 << 15 : 1 << 26;
+}
+
 void cg_quirk_place_threads(const cg_device *device, bool for_throughput)
 {
     if (is_pocl(device) && cg_device_is_cpu(device))

@@ -26,6 +26,9 @@ const char *cg_quirk_sub_group_language(const cg_device *device);
 /* PoCL 7 declares the image built-ins only in OpenCL C 3.0. Returns the build option for that. */
 const char *cg_quirk_image_language(const cg_device *device);
 
+/* llvmpipe leaves a loop after 65,535 rounds. Returns how many are safe, as a power of two. */
+uint64_t cg_quirk_most_rounds(const cg_device *device);
+
 /* Linux often wakes two of PoCL's threads on one processor and leaves them there for a whole
  * launch. POCL_AFFINITY cures that but ignores a CPU mask and slows launches down, so the threads
  * are pinned here, and only while throughput is measured. */

@@ -7,6 +7,8 @@
 
 enum { WORD = sizeof(uint32_t) };
 
+static const char PAST_CACHES[] = " to get past the caches";
+
 cl_mem cg_sums(cg_trial *trial, uint64_t count)
 {
     cg_usage *usage = &trial->usage;
@@ -45,21 +47,24 @@ void cg_expect_sums(cg_trial *trial, const uint32_t *expected, size_t period)
     expect_none(trial, differing, trial->usage.sum_count, "results differ from the host's");
 }
 
-static void use_span(cg_trial *trial, uint64_t extent, uint64_t span, uint64_t floor)
+static void use_span(cg_trial *trial, uint64_t extent, uint64_t span, uint64_t floor,
+                     const char *purpose)
 {
+    const cg_pool *pool = &trial->session->pool;
     trial->usage.extent = extent;
     trial->span = trial->most = span;
     trial->least = cg_min(span, CG_TILE_BYTES);
+    bool capped = span == pool->capacity.piece_bytes && span < extent;
     if (span < floor && !trial->smallest)
         cg_reject(trial, CG_SKIPPED, "it needs arrays of %s%s, and %s", cg_label_bytes(floor).text,
-                  trial->x ? "" : " to get past the caches", trial->session->pool.shortage);
+                  purpose, capped ? "the driver's buffers are smaller" : pool->shortage);
 }
 
 void cg_use_main_memory(cg_trial *trial, unsigned share)
 {
     const cg_capacity *capacity = cg_pool_capacity(trial);
     uint64_t whole = capacity->array_bytes, floor = capacity->floor_bytes;
-    use_span(trial, whole, cg_min(whole, cg_max(whole / share, floor)), floor);
+    use_span(trial, whole, cg_min(whole, cg_max(whole / share, floor)), floor, PAST_CACHES);
 }
 
 void cg_use_working_set(cg_trial *trial, uint64_t bytes)
@@ -67,7 +72,7 @@ void cg_use_working_set(cg_trial *trial, uint64_t bytes)
     const cg_capacity *capacity = cg_pool_capacity(trial);
     uint64_t room = cg_min(capacity->piece_bytes, capacity->array_bytes);
     use_span(trial, capacity->array_bytes, bytes ? cg_min(room, bytes) : room,
-             bytes ? bytes : capacity->floor_bytes);
+             bytes ? bytes : capacity->floor_bytes, bytes ? "" : PAST_CACHES);
 }
 
 void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_arrays,
@@ -76,7 +81,7 @@ void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_ar
     const cg_capacity *capacity = cg_pool_capacity(trial);
     uint64_t room = cg_pool_region(trial, kind)->bytes / host_arrays;
     if (bytes) {
-        use_span(trial, capacity->transfer_bytes, cg_min(room, bytes), bytes);
+        use_span(trial, capacity->transfer_bytes, cg_min(room, bytes), bytes, "");
         trial->needs_most = true;
         return;
     }
@@ -84,7 +89,8 @@ void cg_use_transfer_memory(cg_trial *trial, cg_host_kind kind, unsigned host_ar
     bool shared = cg_device_is_cpu(trial->device) || trial->device->shares_host_memory;
     uint64_t floor = cg_min(capacity->floor_bytes / 2,
                             cg_device_is_cpu(trial->device) ? UINT64_MAX : 128 * CG_MIB);
-    use_span(trial, capacity->transfer_bytes, room, (shared ? floor : 16 * CG_MIB) / host_arrays);
+    use_span(trial, capacity->transfer_bytes, room, (shared ? floor : 16 * CG_MIB) / host_arrays,
+             PAST_CACHES);
 }
 
 void cg_use_mappable_memory(cg_trial *trial)
@@ -95,7 +101,7 @@ void cg_use_mappable_memory(cg_trial *trial)
     uint64_t bytes =
         cg_min(trial->span, trial->device->shares_host_memory ? UINT64_MAX : 64 * CG_MIB);
     trial->usage.mappable = true;
-    use_span(trial, cg_max(bytes, CG_TILE_BYTES), bytes, 0);
+    use_span(trial, cg_max(bytes, CG_TILE_BYTES), bytes, 0, "");
 }
 
 cg_pattern *cg_new_pattern(cg_trial *trial)

@@ -178,6 +178,8 @@ static bool assess(row *now)
 {
     cg_trial *trial = &now->trial;
     cg_outcome *outcome = now->outcome;
+    if (!cg_ok(trial))
+        return false;
     select_shape(now, trial->variants[now->tried++]);
     cg_arrays_poison(trial);
     double figure = cg_ok(trial) ? now->of->experiment->assess(trial) : NAN;

@@ -26,7 +26,7 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
     spin->groups = trial->smallest ? 1 : 16 * cg_compute_units(trial->device);
     spin->sums = cg_sums(trial, spin->groups * spin->kernel.group);
     trial->least = 1;
-    trial->most = 1 << 15; /* llvmpipe leaves any loop after 65,535 rounds */
+    trial->most = cg_quirk_most_rounds(trial->device);
 }
 
 static double launch(cg_trial *trial, uint64_t rounds)

@@ -91,14 +91,19 @@ double cg_timing_seconds(const cg_trial *trial, cg_clock clock, cg_timing timing
     return by_events ? timing.event_s : timing.host_s;
 }
 
-/* Keeps a launch of a fixed size from using up the row's time, or tripping a display watchdog. */
-static bool is_too_long(cg_trial *trial, double seconds)
+/* The next size on the way to a fixed one, which must not use up the row's time or trip a display
+ * watchdog. A launch's overhead makes the estimate too high, so only a long launch can refuse it.
+ */
+static uint64_t approach_most(cg_trial *trial, uint64_t size, double seconds)
 {
-    if (seconds < trial->session->timeout_s / 60)
-        return false;
-    cg_reject(trial, CG_SKIPPED, "one launch would take about %.2g s; a longer --timeout allows it",
-              seconds);
-    return true;
+    double limit_s = trial->session->timeout_s / 60,
+           whole_s = seconds * (double)trial->most / (double)size;
+    if (whole_s < limit_s)
+        return trial->most;
+    if (seconds > limit_s / 8)
+        cg_reject(trial, CG_SKIPPED,
+                  "one launch would take about %.2g s; a longer --timeout allows it", whole_s);
+    return cg_min(trial->most, 4 * size);
 }
 
 uint64_t cg_timing_size(cg_trial *trial, const cg_experiment *experiment, double target_s,
@@ -119,9 +124,8 @@ uint64_t cg_timing_size(cg_trial *trial, const cg_experiment *experiment, double
             /* Overhead hides the work of a short launch, so the step errs on the small side. */
             uint64_t factor = 2 * cg_floor_pow2((uint64_t)fmin(16, target_s / best->host_s));
             size = cg_min(trial->most, size * factor);
-        } else if (trial->needs_most &&
-                   !is_too_long(trial, best->host_s * (double)trial->most / (double)size)) {
-            size = trial->most;
+        } else if (trial->needs_most) {
+            size = approach_most(trial, size, best->host_s);
         } else {
             return size;
         }

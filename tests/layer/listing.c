@@ -27,6 +27,7 @@ static const struct {
     {"memory", CL_DEVICE_GLOBAL_MEM_SIZE},
     {"cap", CL_DEVICE_MAX_MEM_ALLOC_SIZE},
     {"group", CL_DEVICE_MAX_WORK_GROUP_SIZE},
+    {"doubles", CL_DEVICE_DOUBLE_FP_CONFIG},
     {"available", CL_DEVICE_AVAILABLE},
 };
 

@@ -1,15 +1,6 @@
 # shellcheck shell=bash
 # clgauge kernel and clgauge best.
 
-# time_kernel STATUS ARGUMENT...: as measure.
-time_kernel() {
-    local status=$1
-    shift
-    rm -rf run
-    exits "$status" "$CLGAUGE" kernel --out run "$@"
-    "$CLGAUGE" export run --format json | jq -c .results >rows.json
-}
-
 # Raw values: bytes FILE NUMBER...
 bytes() {
     local file=$1
@@ -27,7 +18,7 @@ raise() {
 test_a_kernel_gets_a_time_rates_and_a_roofline() {
     echo 'kernel void saxpy(float a, global const float *x, global float *y)
           { y[get_global_id(0)] += a * x[get_global_id(0)]; }' >saxpy.cl
-    time_kernel 0 saxpy.cl --size 1M a=2.5 --local 64,256 --bytes 12x1M --ops 2x1M
+    record kernel 0 saxpy.cl --size 1M a=2.5 --local 64,256 --bytes 12x1M --ops 2x1M
     rows 'kernel.saxpy.*' measured
     rows kernel.saxpy '.note | test("verified against other variants")'
     # shellcheck disable=SC2016 # jq expands these
@@ -41,18 +32,18 @@ test_a_kernel_gets_a_time_rates_and_a_roofline() {
 # It would pass only once if the buffer were not restored.
 test_an_expected_result_is_checked_in_place() {
     raise
-    time_kernel 0 raise.cl --size 4 x=@before by=3 --expect x=after
+    record kernel 0 raise.cl --size 4 x=@before by=3 --expect x=after
     rows kernel.raise 'measured and .samples > 1 and (.note | test("against the expected"))'
-    time_kernel 1 raise.cl --size 4 x=@before by=2 --expect x=after
+    record kernel 1 raise.cl --size 4 x=@before by=2 --expect x=after
     rows kernel.raise 'lost("wrong"; "number 0 is 3, not 4")'
 }
 
 test_definitions_that_disagree_are_wrong() {
     echo 'kernel void k(global int *x) { x[get_global_id(0)] = N / 2; }' >k.cl
-    time_kernel 1 k.cl --size 8 --local 2 --define N=4,5,6
+    record kernel 1 k.cl --size 8 --local 2 --define N=4,5,6
     rows 'kernel.k.n-[45].*' measured
     rows 'kernel.k.n-6.*' 'lost("wrong"; "N=4")'
-    time_kernel 0 k.cl --size 8 --local 2 --define N=4,6 --unchecked
+    record kernel 0 k.cl --size 8 --local 2 --define N=4,6 --unchecked
     rows kernel.k 'measured and (.note | test("not verified"))'
 }
 
@@ -60,22 +51,22 @@ test_local_memory_and_two_dimensions() {
     printf '\xef\xbb\xbf%s\r\n' 'kernel void flip(global const int *in, global int *out, local int *tile) {
         size_t at = get_global_id(1) * 8 + get_global_id(0), own = get_local_id(1) * 2 + get_local_id(0);
         tile[own] = in[at]; barrier(CLK_LOCAL_MEM_FENCE); out[at] = tile[3 - own]; }' >flip.cl
-    time_kernel 0 flip.cl --size 8x4 --local 2x2
+    record kernel 0 flip.cl --size 8x4 --local 2x2
     rows kernel.flip 'measured and .variant == "local=2x2"'
 }
 
 test_mistakes_get_help() {
     raise
-    time_kernel 1 raise.cl --size 4
+    record kernel 1 raise.cl --size 4
     has stdout 'by needs a value'
     has stdout 'raise(global uchar* x, uchar by)'
-    time_kernel 1 raise.cl --size 4 by=300
+    record kernel 1 raise.cl --size 4 by=300
     has stdout "'300' is no value for by"
-    time_kernel 1 raise.cl --size 1M by=1 x=zero:4
+    record kernel 1 raise.cl --size 1M by=1 x=zero:4
     rows kernel.raise 'lost("crashed"; ".")'
     has stdout 'out of bounds'
     echo 'kernel void k(global int *x) { x[0] = missing; }' >broken.cl
-    time_kernel 1 broken.cl --size 1
+    record kernel 1 broken.cl --size 1
     has stderr "broken.cl:1:39: use of undeclared identifier 'missing'"
     printf '1.0\n2.0\n3.0\n4.0\n' >numbers
     exits 2 "$CLGAUGE" kernel raise.cl --size 16 by=1 x=@numbers
@@ -90,7 +81,7 @@ test_a_binary_is_timed() {
     ./binary "$(cat raise.cl)" >raise.bin
     exits 2 "$CLGAUGE" kernel raise.bin --size 4
     has stderr 'give --binary'
-    time_kernel 0 raise.bin --binary --size 4 0=uchar:@before 1=uchar:3 --expect 0=after
+    record kernel 0 raise.bin --binary --size 4 0=uchar:@before 1=uchar:3 --expect 0=after
     rows kernel.raise 'measured and (.note | test("against the expected"))'
 }
 

@@ -40,6 +40,11 @@ test_caches_are_derived_from_the_latency_curve() {
     exits 2 "$CLGAUGE" run --quick memory.l1.size
 }
 
+test_a_device_without_doubles_says_so() {
+    with_faults doubles=0 measure 0 --check '*fp64*'
+    rows '.*' 'lost("unsupported"; "the device has no")'
+}
+
 test_runtime_leaves_the_kernel_cache_alone() {
     mkdir temporary
     export POCL_CACHE_DIR=$PWD/cache TMPDIR=$PWD/temporary
