@@ -55,14 +55,18 @@ static void seek_second_opinion(cg_trial *trial, cg_task *task)
     }
     if (is_first)
         keep(trial, path, own.text, strlen(own.text));
-    if (cg_ok(trial) && !is_first && strcmp(origin.text, own.text) != 0) {
-        task->has_second_opinion = true;
-        bool same_device = strncmp(origin.text, own.text, strlen(trial->device->id) + 1) == 0;
-        cg_error_set(&task->remark, "verified against %s",
-                     same_device ? "other variants on this device only" : origin.text);
-    } else if (!task->has_second_opinion) {
+    /* Those that agree with the first also bear it out. */
+    cg_path witness = origin, seconded = cg_path_of("%s/second", task->folder);
+    if (!is_first && strcmp(origin.text, own.text) != 0) {
+        if (cg_ok(trial))
+            keep(trial, seconded, own.text, strlen(own.text));
+    } else if (!cg_os_read_text(seconded.text, witness.text, sizeof witness.text)) {
         cg_error_set(&task->remark, "not verified: there was no earlier result to compare with");
+        return;
     }
+    bool same_device = strncmp(witness.text, own.text, strlen(trial->device->id) + 1) == 0;
+    cg_error_set(&task->remark, "verified against %s",
+                 same_device ? "other variants on this device only" : witness.text);
 }
 
 void cg_task_judge(cg_trial *trial, cg_task *task)

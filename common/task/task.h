@@ -40,7 +40,7 @@ typedef struct {
         size_t local[3];
     } variants[CG_MAX_VARIANTS];
     const size_t *chosen;
-    bool has_second_opinion;
+
     cg_error remark;
 } cg_task;
 

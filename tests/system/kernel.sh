@@ -87,6 +87,7 @@ test_a_binary_is_timed() {
 
 test_best_names_the_fastest_device() {
     needs_oclgrind
+    CLGAUGE=$BUILD/bin/clgauge
     register "$OCLGRIND" "$(cat "$POCL_ICD")"
     exits 0 "$CLGAUGE" best --json
     holds stdout '(.device | test("^pocl")) and .ranking[0].value > .ranking[1].value'
