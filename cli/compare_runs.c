@@ -80,6 +80,10 @@ static void print_totals(cg_style style, const cg_comparison *comparison)
                       comparison->unmatched, name);
     if (cg_saved_is_cut_short(comparison->after))
         cg_print_item(stdout, style, "%s was cut short", name);
+    if (comparison->shared)
+        cg_print_item(stdout, style,
+                      "A CPU's arithmetic was unsteady, as on a shared machine, so only large "
+                      "changes count there.");
     if (4 * verdicts[CG_CANNOT_TELL] > comparison->count)
         cg_print_item(stdout, style, "More repeats (clgauge run --repeat 5) decide more rows.");
 }

@@ -63,6 +63,25 @@ static bool match_rows(cg_comparison *self, cg_error *error)
     return true;
 }
 
+/* Whether one in twenty of the rows that would show it is noisy, on the device of this change. Sets
+ * `end` to the next device's first change. */
+static bool is_shared(const cg_comparison *self, const cg_change *change, const cg_change **end)
+{
+    size_t telling = 0, noisy = 0;
+    for (*end = change;
+         *end < self->changes + self->count && (*end)->before->column == change->before->column;
+         ++*end) {
+        const cg_cell *cells[] = {(*end)->before, (*end)->after};
+        for (size_t side = 0; side < 2; side++)
+            for (size_t i = 0; i < cells[side]->count; i++) {
+                bool tells = cg_row_shows_sharing(cells[side]->repeats[i]);
+                telling += tells;
+                noisy += tells && cells[side]->repeats[i]->status == CG_NOISY;
+            }
+    }
+    return noisy && 20 * noisy >= telling;
+}
+
 bool cg_compare(cg_comparison *self, cg_error *error)
 {
     const cg_grid *before = &self->before->grid;
@@ -85,11 +104,16 @@ bool cg_compare(cg_comparison *self, cg_error *error)
             self->before->name, self->after->name, before->columns[0]->device,
             self->after->grid.columns[0]->device);
 
-    cg_standard standard = {self->threshold, 0};
+    cg_standard standard = {.threshold = self->threshold};
     for (const cg_change *change = self->changes; change < self->changes + self->count; change++)
         standard.test_count +=
             !isnan(change->before->row->value) && !isnan(change->after->row->value);
+    const cg_change *next_device = self->changes;
     for (cg_change *change = self->changes; change < self->changes + self->count; change++) {
+        if (change == next_device) {
+            standard.shared = is_shared(self, change, &next_device);
+            self->shared += standard.shared;
+        }
         change->judgement = cg_verdict_of(change->before, change->after, standard);
         self->verdicts[change->judgement.verdict]++;
     }

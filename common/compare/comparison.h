@@ -22,6 +22,7 @@ typedef struct {
     size_t count, verdicts[CG_VERDICT_COUNT];
     size_t unmatched; /* rows of paired devices that only the baseline has */
     size_t vanished;  /* devices */
+    size_t shared;    /* CPUs that others were using */
 } cg_comparison;
 
 /* Needs the first five fields. Fails if nothing can be compared. Is to be freed either way. */

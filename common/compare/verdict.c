@@ -9,6 +9,9 @@
 /* The chance of any false verdict among all the rows of a comparison. */
 static const double RISK = 0.05;
 
+/* Of work on a processor's own cores; and the same when a virtual machine's neighbours use them. */
+static const double ON_CHIP = 0.03, SHARED = 0.10;
+
 /* The usual spread of a kind comes from other machines, so it counts for only this many degrees. */
 enum { USUAL_DEGREES = 8 };
 
@@ -29,9 +32,15 @@ cg_steadiness cg_steadiness_of(const cg_row *row)
         return (cg_steadiness){0.004, 0.02};
     bool on_chip = row->timer[0] && row->variant[0] && !strcasestr(row->variant, "arrays of");
     if (rate && (on_chip || strcasecmp(row->unit, "GB/s") != 0))
-        return (cg_steadiness){0.03, 0.10};
+        return (cg_steadiness){ON_CHIP, 0.10};
     /* The host's memory is shared, and a virtual machine's processors move about. */
     return (cg_steadiness){cpu ? 0.14 : 0.05, 0.10};
+}
+
+bool cg_row_shows_sharing(const cg_row *row)
+{
+    return strcmp(row->device_type, "cpu") == 0 && isnan(row->x) && !isnan(row->value) &&
+           row->timer[0] && cg_steadiness_of(row).spread == ON_CHIP;
 }
 
 double cg_student_tail(double t, size_t degrees)
@@ -75,7 +84,7 @@ static scatter scatter_of(const cg_cell *cell)
 static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, cg_standard standard)
 {
     cg_steadiness one = cg_steadiness_of(before->row), other = cg_steadiness_of(after->row);
-    double usual = fmax(one.spread, other.spread);
+    double usual = fmax(fmax(one.spread, other.spread), standard.shared ? SHARED : 0);
     double threshold =
         isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
     scatter a = scatter_of(before), b = scatter_of(after);

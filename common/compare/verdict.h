@@ -16,9 +16,13 @@ typedef struct {
 
 cg_steadiness cg_steadiness_of(const cg_row *row);
 
+/* Whether it is a CPU's headline figure of a kind that is steady unless others use its cores. */
+bool cg_row_shows_sharing(const cg_row *row);
+
 typedef struct {
     double threshold;  /* NAN for the default of the figure's kind */
     size_t test_count; /* of pairs of figures that are judged together */
+    bool shared;       /* the device is a CPU that others were using */
 } cg_standard;
 
 typedef struct {

@@ -23,6 +23,16 @@ test_two_runs_get_verdicts() {
     holds stdout '.comparisons | length == 2'
 }
 
+test_a_shared_processor_needs_a_larger_change() {
+    results a.csv chip:compute.a:100 chip:compute.b:100
+    results b.csv chip:compute.a:75 chip:compute.b:100
+    sed -i 's/,gpu,/,cpu,/; s|GB/s|GOP/s|' a.csv b.csv
+    exits 1 "$CLGAUGE" compare a.csv b.csv --fail-on-regression
+    sed -i '$s/,ok,/,noisy,/' b.csv
+    exits 0 "$CLGAUGE" compare a.csv b.csv --fail-on-regression
+    has stdout 'as on a shared machine'
+}
+
 test_devices_are_paired_across_runs() {
     results a.csv gx100:m.a:100 tx7:m.a:50
     results b.csv gx100:m.a:100

@@ -40,7 +40,8 @@ static double share_of(cg_verdict verdict, const char *type, const char *better,
         simulate(&a, &kind, 100, spread, repeats);
         simulate(&b, &kind, 100 * (1 + change), spread, repeats);
         count +=
-            cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS}).verdict == verdict;
+            cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS, false}).verdict ==
+            verdict;
         cg_grid_free(&a.grid);
         cg_grid_free(&b.grid);
     }
