@@ -27,7 +27,7 @@ if (first_x >= 1 && last_x >= 1024) {
     }
 }
 if (logarithmic) {
-    set logscale y
+    set logscale y (highest > 100 * lowest ? 10 : 2)
     set yrange [lowest / 1.5:highest * 1.5]
     unset mytics
 } else {

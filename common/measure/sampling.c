@@ -85,9 +85,12 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
     outcome->by_events = cg_timing_uses_events(trial, clock);
     if (clock != CG_CLOCK_DEVICE)
         return;
-    /* A short launch is mostly overhead, which varies too much to show that a clock is slow. */
+    /* A short launch is mostly overhead, which varies too much to show that a clock is slow. Up to
+     * some milliseconds, the waking of a sleeping host thread still counts. */
     double usual_s = cg_judge_estimate(taken->host_s, taken->count, 0.5).value;
-    double overhead_s = usual_s < 20 * session->overhead_s ? usual_s : session->overhead_s;
+    double overhead_s = fmax(session->overhead_s, usual_s < 0.0025 ? 150e-6 : 0);
+    if (usual_s < 20 * session->overhead_s)
+        overhead_s = usual_s;
     if (outcome->by_events)
         outcome->by_events =
             cg_judge_clock(taken->event_s, taken->host_s, taken->count, overhead_s, 0.5, &problem);
