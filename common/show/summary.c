@@ -30,13 +30,13 @@ cg_label cg_label_line(const cg_row *row)
 cg_label cg_label_result(const cg_row *row)
 {
     cg_label result;
+    bool is_size = strcmp(row->unit, "bytes") == 0 && row->value < 1e18;
     if (isnan(row->value))
         cg_format(result.text, sizeof result.text, "%s", cg_status_name(row->status));
-    else if (strcmp(row->unit, "bytes") == 0 && row->value < 1e18)
-        result = cg_label_bytes((uint64_t)row->value);
     else
-        cg_format(result.text, sizeof result.text, "%s%s", row->status == CG_NOISY ? "~" : "",
-                  cg_label_figure(row->value).text);
+        cg_format(
+            result.text, sizeof result.text, "%s%s", row->status == CG_NOISY ? "~" : "",
+            (is_size ? cg_label_bytes((uint64_t)row->value) : cg_label_figure(row->value)).text);
     return result;
 }
 
