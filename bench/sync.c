@@ -69,7 +69,8 @@ static void select_shape(cg_trial *trial)
                   : "");
     self->kernel = cg_build(trial, cg_source_sync, of->kernel, options.text);
     if ((of->swept == GROUP_SIZE || of->swept == BRANCHES) && self->kernel.group < trial->x)
-        cg_reject(trial, CG_UNSUPPORTED, "the device has no work-groups of that size");
+        cg_reject(trial, CG_UNSUPPORTED, "the driver allows this kernel %zu work-items in a group",
+                  self->kernel.group);
 
     self->ways = of->swept == BRANCHES ? (uint32_t)trial->x : 1;
     self->groups = of->result == passed_on    ? 1
@@ -78,7 +79,7 @@ static void select_shape(cg_trial *trial)
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     /* A CPU would overlap the chains of work-items if many of them made each one short. */
     trial->launch_s = cg_device_is_cpu(trial->device) ? 2e-5 * (double)self->groups : 0;
-    trial->most = cg_min(1 << 20, cg_quirk_most_rounds(trial->device));
+    trial->most = cg_min(1 << 18, cg_quirk_most_rounds(trial->device));
 }
 
 /* An odd count, as a power of two of steps round a group leads back to the start. */

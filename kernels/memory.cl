@@ -79,9 +79,11 @@ kernel void laps(global uint *sums, global const VECTOR(uint) *data, uint mask, 
     VECTOR(uint) partial[CHAINS] = {0};
     /* Stretches that are a multiple of a small set apart would read the same place at once. */
     const uint apart = min(stretch, max(1U, (mask + 1) / CHAINS / GROUP) * GROUP);
+    /* Work-groups on one compute unit would serve each other if they read in step. */
+    const uint turn = GROUP > 1 ? ((uint)get_group_id(0) * 0x9e3779b1U >> 16) * GROUP : 0;
     for (uint block = 0; block < count; block += CHAINS * apart)
         for (uint i = 0; i < apart; i += GROUP)
-            EACH_CHAIN partial[chain] += data[(start + block + i + chain * apart) & mask];
+            EACH_CHAIN partial[chain] += data[(start + block + ((i + turn) & (apart - 1)) + chain * apart) & mask];
     uint total = 0;
     EACH_CHAIN ADD_LANES(uint, total, partial[chain]);
     REPORT(1);

@@ -50,6 +50,11 @@ bool cg_quirk_unlisted_shuffle(const cg_device *device)
     return device->nvidia_capability >= 30;
 }
 
+size_t cg_quirk_group_limit(const cg_device *device, size_t reported)
+{
+    return device->nvidia_capability && reported == 256 ? device->max_group : reported;
+}
+
 const char *cg_quirk_sub_group_language(const cg_device *device)
 {
     if (strncmp(device->version, "OpenCL 1", 8) == 0)

@@ -20,6 +20,10 @@ bool cg_quirk_unlisted_dot8(const cg_device *device);
 /* Nor does it list sub-groups, though PTX can shuffle within a warp. */
 bool cg_quirk_unlisted_shuffle(const cg_device *device);
 
+/* NVIDIA's driver reports a limit of 256 work-items even for the smallest kernels. Returns the
+ * largest group that is left to the driver to refuse, when a user asks for it. */
+size_t cg_quirk_group_limit(const cg_device *device, size_t reported);
+
 /* Drivers declare the sub-group built-ins only in the OpenCL C of their own version. */
 const char *cg_quirk_sub_group_language(const cg_device *device);
 

@@ -26,7 +26,7 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
     spin->groups = trial->smallest ? 1 : 16 * cg_compute_units(trial->device);
     spin->sums = cg_sums(trial, spin->groups * spin->kernel.group);
     trial->least = 1;
-    trial->most = cg_quirk_most_rounds(trial->device);
+    trial->most = 1 << 15; /* the host replays them, also for a driver that takes no time */
 }
 
 static double launch(cg_trial *trial, uint64_t rounds)

@@ -1,6 +1,7 @@
 #include "task/task.h"
 
 #include "base/os.h"
+#include "device/quirks.h"
 #include "measure/session.h"
 #include "task/opinion.h"
 
@@ -83,7 +84,7 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     offer(trial, task, given);
     if (given[0] && !divides(task, given))
         cg_reject(trial, CG_FAILED, "%s does not divide the global size", trial->variants->kind);
-    else if (given[0] * given[1] * given[2] > limit)
+    else if (given[0] * given[1] * given[2] > cg_quirk_group_limit(trial->device, limit))
         cg_reject(trial, CG_UNSUPPORTED, "the device allows this kernel %zu work-items in a group",
                   limit);
     /* NVIDIA reports one byte for a kernel that has none. */
