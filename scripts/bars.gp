@@ -12,6 +12,10 @@ finish = logarithmic ? highest * (highest / start) ** 0.13 : highest * 1.13
 if (logarithmic) {
     set logscale x
     unset mxtics
+} else {
+    # At most six labels, so that long ones do not touch.
+    decade = 10.0 ** floor(log10(finish / 5))
+    set xtics decade * (finish > 30 * decade ? 10 : finish > 12 * decade ? 5 : finish > 6 * decade ? 2 : 1)
 }
 set xrange [start:finish]
 set yrange [rows + 0.5:0.5]

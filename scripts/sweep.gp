@@ -37,8 +37,8 @@ do for [d = 1:|device|] {
     if (break_even[d] > 0) {
         set arrow from break_even[d], graph 0 to break_even[d], graph 1 \
             nohead back linecolor rgb colour(d) dashtype 2
-        set label 'GPU ahead' at break_even[d], graph 0.98 right rotate by 90 offset -1, 0 \
-            font ',11' textcolor rgb ink
+        set label 'GPU ahead' at break_even[d], graph 0.98 right rotate by 90 \
+            offset (break_even[d] > first_x ? -1.5 : 1.2), 0 font ',11' textcolor rgb ink
     }
 }
 unset mxtics

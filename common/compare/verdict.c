@@ -12,6 +12,9 @@ static const double RISK = 0.05;
 /* Of work on a processor's own cores; and the same when a virtual machine's neighbours use them. */
 static const double ON_CHIP = 0.03, SHARED = 0.10;
 
+/* A CPU runtime's thread wakes on the caller's core or on another, which adds microseconds. */
+static const double WAKE_UP_US = 2;
+
 /* The usual spread of a kind comes from other machines, so it counts for only this many degrees. */
 enum { USUAL_DEGREES = 8 };
 
@@ -25,9 +28,11 @@ cg_steadiness cg_steadiness_of(const cg_row *row)
 {
     bool gpu = strcmp(row->device_type, "gpu") == 0, cpu = strcmp(row->device_type, "cpu") == 0;
     /* A time of half a millisecond or more is one of work, and behaves as its rate would. */
-    bool rate = cg_row_is_rate(row);
-    if (!rate && !(strcasecmp(row->unit, "us") == 0 && row->value >= 500))
-        return (cg_steadiness){cpu ? 0.25 : 0.12, 0.10};
+    bool rate = cg_row_is_rate(row), micro = strcasecmp(row->unit, "us") == 0;
+    if (!rate && !(micro && row->value >= 500)) {
+        double wake_up = micro && row->value > 0 ? log1p(WAKE_UP_US / row->value) : 0;
+        return (cg_steadiness){cpu ? fmax(0.25, wake_up) : 0.12, 0.10};
+    }
     if (gpu && strcmp(row->timer, "event") == 0)
         return (cg_steadiness){0.004, 0.02};
     bool on_chip = row->timer[0] && row->variant[0] && !strcasestr(row->variant, "arrays of");

@@ -74,5 +74,32 @@ TEST(real_changes_are_caught_in_their_direction)
     assert_true(share_of(CG_SAME, "cpu", "higher", -0.15, 0.03, 1) < 0.05);
 }
 
+static cg_verdict verdict_on_time(const char *type, double before_us, double after_us)
+{
+    const cg_row kind = {.device = "d",
+                         .device_type = type,
+                         .metric = "m",
+                         .x = NAN,
+                         .unit = "us",
+                         .better = "lower",
+                         .timer = "event",
+                         .variant = ""};
+    run a, b;
+    simulate(&a, &kind, before_us, 0, 1);
+    simulate(&b, &kind, after_us, 0, 1);
+    cg_judgement of = cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS, false});
+    cg_grid_free(&a.grid);
+    cg_grid_free(&b.grid);
+    return of.verdict;
+}
+
+TEST(a_thread_that_wakes_on_another_core_is_no_regression)
+{
+    assert_int_equal(verdict_on_time("cpu", 0.27, 3.3), CG_CANNOT_TELL);
+    assert_int_equal(verdict_on_time("cpu", 27, 330), CG_WORSE);
+    assert_int_equal(verdict_on_time("gpu", 0.27, 3.3), CG_WORSE);
+}
+
 RUN_TESTS(T(student_matches_its_table), T(identical_runs_are_seldom_flagged),
-          T(real_changes_are_caught_in_their_direction))
+          T(real_changes_are_caught_in_their_direction),
+          T(a_thread_that_wakes_on_another_core_is_no_regression))
