@@ -2,6 +2,7 @@
 
 #include "compare/pairing.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -63,6 +64,23 @@ static bool match_rows(cg_comparison *self, cg_error *error)
     return true;
 }
 
+/* Neighbours come and go, and slow each row by another amount. So they are not the cause when five
+ * or more steady rows have all changed alike, to within 3%. */
+static bool change_alike(const cg_change *first, const cg_change *end)
+{
+    size_t steady = 0;
+    double least = INFINITY, most = 0;
+    for (const cg_change *change = first; change < end; change++) {
+        const cg_row *before = change->before->row, *after = change->after->row;
+        if (!cg_row_shows_sharing(before) || before->status != CG_OK || after->status != CG_OK)
+            continue;
+        steady++;
+        least = fmin(least, after->value / before->value);
+        most = fmax(most, after->value / before->value);
+    }
+    return steady >= 5 && most <= 1.03 * least;
+}
+
 /* Whether one in twenty of the rows that would show it is noisy, on the device of this change. Sets
  * `end` to the next device's first change. */
 static bool is_shared(const cg_comparison *self, const cg_change *change, const cg_change **end)
@@ -79,7 +97,7 @@ static bool is_shared(const cg_comparison *self, const cg_change *change, const 
                 noisy += tells && cells[side]->repeats[i]->status == CG_NOISY;
             }
     }
-    return noisy && 20 * noisy >= telling;
+    return noisy && 20 * noisy >= telling && !change_alike(change, *end);
 }
 
 bool cg_compare(cg_comparison *self, cg_error *error)

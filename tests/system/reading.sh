@@ -33,6 +33,16 @@ test_a_shared_processor_needs_a_larger_change() {
     has stdout 'as on a shared machine'
 }
 
+test_one_noisy_row_does_not_hide_an_even_slowdown() {
+    results a.csv chip:compute.{a,b,c,d,e,f}:100
+    results even.csv chip:compute.{a,b,c,d,e,f}:75
+    results uneven.csv chip:compute.{a,b,c}:75 chip:compute.{d,e,f}:90
+    sed -i 's/,gpu,/,cpu,/; s|GB/s|GOP/s|' a.csv even.csv uneven.csv
+    sed -i '$s/,ok,/,noisy,/' a.csv
+    exits 1 "$CLGAUGE" compare a.csv even.csv --fail-on-regression
+    exits 0 "$CLGAUGE" compare a.csv uneven.csv --fail-on-regression
+}
+
 test_devices_are_paired_across_runs() {
     results a.csv gx100:m.a:100 tx7:m.a:50
     results b.csv gx100:m.a:100
