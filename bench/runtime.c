@@ -10,8 +10,9 @@ static const cg_sweep threads = {.unit = "threads", 1, CG_RUNTIME_THREADS, 2};
 static const bool yes = true;
 
 static const cg_case cases[] = {
-    COST("platforms", milliseconds, "Listing platforms and devices in a new process", listing, NULL,
-         NULL),
+    COST("platforms", milliseconds,
+         "Listing platforms and devices in a new process, while another has the device open",
+         listing, NULL, NULL),
     COST("context", milliseconds, "Creating a further context", context, NULL, NULL),
     COST("queue", microseconds, "Creating a queue", queue, NULL, NULL),
     COST("buffer.create", microseconds, "Creating a buffer of 64 MiB", buffer, NULL, NULL),
