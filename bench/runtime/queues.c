@@ -225,8 +225,7 @@ static double launch_replay(cg_trial *trial, uint64_t size)
     (void)size;
     const state *self = trial->state;
     cl_int code = self->replay(0, NULL, self->commands, 0, NULL, NULL);
-    /* PoCL now and then refuses a buffer for a moment after clFinish, as if it were still pending.
-     */
+    /* Just after clFinish, PoCL may refuse a buffer as if it were still pending. */
     for (int tries = 0; code == CL_INVALID_OPERATION && tries < 1000; tries++) {
         cg_os_sleep(50e-6);
         code = self->replay(0, NULL, self->commands, 0, NULL, NULL);

@@ -205,11 +205,11 @@ cg_label cg_label_bytes(uint64_t bytes)
 cg_label cg_label_figure(double value)
 {
     cg_label label;
-    long whole = value < 1e9 ? lround(value) : 0;
+    long whole = value >= 999.95 && value < 1e9 ? lround(value) : 0;
     if (whole >= 1000000) {
         cg_format(label.text, sizeof label.text, "%ld,%03ld,%03ld", whole / 1000000,
                   whole / 1000 % 1000, whole % 1000);
-    } else if (whole && value >= 999.95) {
+    } else if (whole) {
         cg_format(label.text, sizeof label.text, "%ld,%03ld", whole / 1000, whole % 1000);
     } else {
         cg_format(label.text, sizeof label.text, value < 1 ? "%#.3g" : "%#.4g", value);

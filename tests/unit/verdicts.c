@@ -22,29 +22,38 @@ static void simulate(run *self, const cg_row *kind, double truth, double spread,
     assert_true(cg_grid_make(&self->grid, &self->all));
 }
 
+static cg_row kind_of(const char *type, const char *unit, const char *better)
+{
+    return (cg_row){.device = "d",
+                    .device_type = type,
+                    .metric = "m",
+                    .x = NAN,
+                    .unit = unit,
+                    .better = better,
+                    .timer = "event",
+                    .variant = ""};
+}
+
+static cg_verdict verdict_on(cg_row kind, double before, double after, double spread,
+                             size_t repeats)
+{
+    run a, b;
+    simulate(&a, &kind, before, spread, repeats);
+    simulate(&b, &kind, after, spread, repeats);
+    cg_judgement of = cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS, false});
+    cg_grid_free(&a.grid);
+    cg_grid_free(&b.grid);
+    return of.verdict;
+}
+
 /* The share of comparisons that end in this verdict. */
 static double share_of(cg_verdict verdict, const char *type, const char *better, double change,
                        double spread, size_t repeats)
 {
-    const cg_row kind = {.device = "d",
-                         .device_type = type,
-                         .metric = "m",
-                         .x = NAN,
-                         .unit = "GOP/s",
-                         .better = better,
-                         .timer = "event",
-                         .variant = ""};
+    const cg_row kind = kind_of(type, "GOP/s", better);
     int count = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        run a, b;
-        simulate(&a, &kind, 100, spread, repeats);
-        simulate(&b, &kind, 100 * (1 + change), spread, repeats);
-        count +=
-            cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS, false}).verdict ==
-            verdict;
-        cg_grid_free(&a.grid);
-        cg_grid_free(&b.grid);
-    }
+    for (int trial = 0; trial < TRIALS; trial++)
+        count += verdict_on(kind, 100, 100 * (1 + change), spread, repeats) == verdict;
     return (double)count / TRIALS;
 }
 
@@ -76,21 +85,7 @@ TEST(real_changes_are_caught_in_their_direction)
 
 static cg_verdict verdict_on_time(const char *type, double before_us, double after_us)
 {
-    const cg_row kind = {.device = "d",
-                         .device_type = type,
-                         .metric = "m",
-                         .x = NAN,
-                         .unit = "us",
-                         .better = "lower",
-                         .timer = "event",
-                         .variant = ""};
-    run a, b;
-    simulate(&a, &kind, before_us, 0, 1);
-    simulate(&b, &kind, after_us, 0, 1);
-    cg_judgement of = cg_verdict_of(a.grid.cells, b.grid.cells, (cg_standard){NAN, ROWS, false});
-    cg_grid_free(&a.grid);
-    cg_grid_free(&b.grid);
-    return of.verdict;
+    return verdict_on(kind_of(type, "us", "lower"), before_us, after_us, 0, 1);
 }
 
 TEST(a_thread_that_wakes_on_another_core_is_no_regression)
