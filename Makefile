@@ -20,7 +20,7 @@ OPENCL_LIBS := $(foreach lib,$(dir $(firstword $(SDK_LIBS))),-L$(lib) -Xlinker -
 endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion
-OWN_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -Icommon -Iinclude $(OPENCL_CFLAGS) $(WARNINGS)
+OWN_FLAGS := -std=c23 -D_GNU_SOURCE -fPIC -Icommon -Iinclude $(OPENCL_CFLAGS) $(WARNINGS)
 COMPILE = $(CC) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 PROBE_FLAGS = $(OPENCL_CFLAGS) $(filter-out -l%,$(OPENCL_LIBS)) $(LDFLAGS)
@@ -76,15 +76,11 @@ $(BUILD)/obj/%.o: $(BUILD)/generated/%.c | $(BUILD)/ready
 	$(COMPILE) -c -o $@ $<
 
 # A kernel or a style sheet becomes the string cg_source_NAME.
-define EMBED
-@mkdir -p $(@D)
-@{ echo 'const char cg_source_$*[] = {'; od -An -v -to1 $< | sed "s/ \([0-7]*\)/'\\\\\1',/g"; \
-   echo '0};'; } > $@
-endef
-$(BUILD)/generated/kernels/%.cl.c: kernels/%.cl
-	$(EMBED)
-$(BUILD)/generated/cli/%.css.c: cli/%.css
-	$(EMBED)
+EMBEDDED := $(call objects,$(wildcard kernels/*.cl cli/*.css))
+$(EMBEDDED): $(BUILD)/obj/%.o: % | $(BUILD)/ready
+	@mkdir -p $(@D)
+	printf 'const char cg_source_%s[] = {\n#embed <%s>\n, 0};\n' $(basename $(<F)) $< | \
+		$(COMPILE) --embed-dir=. -c -o $@ -x c -
 
 # The list of an executable's programs, whose names are in the name of the file.
 $(BUILD)/generated/programs/%.c:
@@ -92,7 +88,7 @@ $(BUILD)/generated/programs/%.c:
 	@{ echo '#include "measure/case.h"'; \
 	   printf 'extern const cg_program cg_program_%s;\n' $(subst +, ,$*); \
 	   echo 'const cg_program *const cg_programs[] = {'; \
-	   printf '&cg_program_%s,\n' $(subst +, ,$*); echo '0};'; } > $@
+	   printf '&cg_program_%s,\n' $(subst +, ,$*); echo 'nullptr};'; } > $@
 
 $(HARNESS): $(call objects,$(wildcard common/*/*.c kernels/*.cl))
 	@rm -f $@

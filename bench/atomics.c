@@ -4,7 +4,7 @@
 
 extern const char cg_source_atomics[];
 
-enum { MOST_ITEMS = 1 << 18 };
+static constexpr int MOST_ITEMS = 1 << 18;
 
 typedef struct {
     bool exchanges;
@@ -27,7 +27,7 @@ static void prepare(cg_trial *trial)
     bool single = op->alone || (cg_device_is_cpu(trial->device) && !op->is_local);
     /* Intel's CPU runtime makes local atomics plain, and would merge those of one round. */
     unsigned steps = op->alone ? 32 : cg_device_is_cpu(trial->device) ? 1 : 4;
-    cg_offer(trial, (cg_shape){0, 0, steps, single ? 1 : 256, NULL});
+    cg_offer(trial, (cg_shape){0, 0, steps, single ? 1 : 256, nullptr});
 }
 
 static void select_shape(cg_trial *trial)
@@ -104,26 +104,28 @@ static const cg_experiment counting = {.clock = CG_CLOCK_DEVICE,
 
 static const char *lacks_64(const cg_device *device)
 {
-    return cg_device_has(device, "cl_khr_int64_base_atomics") ? NULL
+    return cg_device_has(device, "cl_khr_int64_base_atomics") ? nullptr
                                                               : "the device has no 64-bit atomics";
 }
 
 static const cg_sweep global = {.unit = "addresses", 1, MOST_ITEMS, 8};
 static const cg_sweep local = {.unit = "addresses", 1, 256, 4};
 
-#define ROW(name, unit, meaning, sweep, exchanges, bits, is_local, alone)                         \
-    {                                                                                             \
-        "atomics." name, &(unit), meaning, &counting,                                             \
-            &(const operation){exchanges, bits, is_local, alone}, (bits) == 64 ? lacks_64 : NULL, \
-            sweep                                                                                 \
-    }
+#define ROW(name, unit, meaning, sweep, exchanges, bits, is_local, alone) \
+    {"atomics." name,                                                     \
+     &(unit),                                                             \
+     meaning,                                                             \
+     &counting,                                                           \
+     &(const operation){exchanges, bits, is_local, alone},                \
+     (bits) == 64 ? lacks_64 : nullptr,                                   \
+     sweep}
 #define SPACE(name, what, space, ...)                                                              \
     ROW(name "." #space, cg_gops, what " in " #space " memory, each work-item on its own address", \
-        NULL, __VA_ARGS__, false),                                                                 \
+        nullptr, __VA_ARGS__, false),                                                              \
         ROW(name "." #space, cg_gops, "The same when all share so many", &(space), __VA_ARGS__,    \
             false),                                                                                \
         ROW(name "." #space ".latency", cg_nanoseconds, "One that needs the result of the last",   \
-            NULL, __VA_ARGS__, true)
+            nullptr, __VA_ARGS__, true)
 #define OPERATION(name, what, ...) \
     SPACE(name, what, global, __VA_ARGS__, false), SPACE(name, what, local, __VA_ARGS__, true)
 

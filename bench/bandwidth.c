@@ -8,7 +8,7 @@
 
 extern const char cg_source_bandwidth[];
 
-enum { WORD = sizeof(cl_uint) };
+static constexpr int WORD = sizeof(cl_uint);
 
 typedef struct {
     const char *name;
@@ -41,7 +41,7 @@ static void build(cg_trial *trial, const char *kernel, const char *name, const c
 
 /* Main memory */
 
-static const uint32_t WRITE_STEP = 0x9e3779b1;
+static constexpr uint32_t WRITE_STEP = 0x9e3779b1;
 
 static void offer_stream(cg_trial *trial, cg_shape shape)
 {
@@ -53,27 +53,27 @@ static void offer_stream(cg_trial *trial, cg_shape shape)
 
 static void offer_streams(cg_trial *trial, const operation *op)
 {
-    const char *store = op->writes ? "nontemporal" : NULL;
+    const char *store = op->writes ? "nontemporal" : nullptr;
     if (cg_device_is_cpu(trial->device)) {
         /* Whole cache lines in long runs. Several runs at once keep more prefetches in flight. */
         offer_stream(trial, (cg_shape){16, op->writes ? 1 : 4, 4096, 1, store});
         offer_stream(trial, (cg_shape){16, op->writes ? 4 : 1, 4096, 1, store});
         offer_stream(trial, (cg_shape){16, 2, 4096, 1, store});
-        offer_stream(trial, (cg_shape){16, op->writes ? 1 : 8, 4096, 1, NULL});
+        offer_stream(trial, (cg_shape){16, op->writes ? 1 : 8, 4096, 1, nullptr});
     } else if (op->writes) {
-        offer_stream(trial, (cg_shape){4, 1, 1, 256, NULL});
-        offer_stream(trial, (cg_shape){4, 1, 1, 1024, NULL});
-        offer_stream(trial, (cg_shape){4, 1, 1, 128, NULL});
-        offer_stream(trial, (cg_shape){4, 2, 1, 256, NULL});
-        offer_stream(trial, (cg_shape){2, 1, 1, 512, NULL});
-        offer_stream(trial, (cg_shape){1, 4, 1, 256, NULL});
+        offer_stream(trial, (cg_shape){4, 1, 1, 256, nullptr});
+        offer_stream(trial, (cg_shape){4, 1, 1, 1024, nullptr});
+        offer_stream(trial, (cg_shape){4, 1, 1, 128, nullptr});
+        offer_stream(trial, (cg_shape){4, 2, 1, 256, nullptr});
+        offer_stream(trial, (cg_shape){2, 1, 1, 512, nullptr});
+        offer_stream(trial, (cg_shape){1, 4, 1, 256, nullptr});
     } else {
         /* A work-group ends with a reduction, so it needs more than one load to pay for. */
-        offer_stream(trial, (cg_shape){4, 4, 1, 256, NULL});
-        offer_stream(trial, (cg_shape){4, 1, 16, 256, NULL});
-        offer_stream(trial, (cg_shape){4, 2, 1, 256, NULL});
-        offer_stream(trial, (cg_shape){4, 8, 1, 256, NULL});
-        offer_stream(trial, (cg_shape){1, 4, 4, 256, NULL});
+        offer_stream(trial, (cg_shape){4, 4, 1, 256, nullptr});
+        offer_stream(trial, (cg_shape){4, 1, 16, 256, nullptr});
+        offer_stream(trial, (cg_shape){4, 2, 1, 256, nullptr});
+        offer_stream(trial, (cg_shape){4, 8, 1, 256, nullptr});
+        offer_stream(trial, (cg_shape){1, 4, 4, 256, nullptr});
     }
 }
 
@@ -83,7 +83,7 @@ static void prepare_stream(cg_trial *trial)
     state *self = trial->state;
     cg_use_main_memory(trial, 1);
     /* Every kernel takes three arrays. Those that it ignores stand for one that it has. */
-    self->out = op->writes ? cg_device_output(trial) : NULL;
+    self->out = op->writes ? cg_device_output(trial) : nullptr;
     self->a = op->inputs ? cg_device_input(trial, CG_A) : self->out;
     self->b = op->inputs > 1 ? cg_device_input(trial, CG_B) : self->a;
     offer_streams(trial, op);
@@ -112,17 +112,16 @@ static double launch_stream(cg_trial *trial, uint64_t bytes)
     const state *self = trial->state;
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);)
         CG_RUN(trial, self->kernel, part.bytes / self->group_bytes,
-               CG_MEM(op->writes ? self->out->pieces[part.piece] : NULL),
-               CG_MEM(op->inputs > 0 ? self->a->pieces[part.piece] : NULL),
-               CG_MEM(op->inputs > 1 ? self->b->pieces[part.piece] : NULL), CG_MEM(self->sums),
+               CG_MEM(op->writes ? self->out->pieces[part.piece] : nullptr),
+               CG_MEM(op->inputs > 0 ? self->a->pieces[part.piece] : nullptr),
+               CG_MEM(op->inputs > 1 ? self->b->pieces[part.piece] : nullptr), CG_MEM(self->sums),
                CG_UINT(part.offset / self->group_bytes), CG_UINT(part.at / self->group_bytes),
                CG_FLOAT(fmaxf(op->a_factor, op->b_factor)));
     return (double)bytes * (op->inputs + op->writes);
 }
 
-static void check_words(cg_trial *trial, uint64_t bytes)
+static void check_words(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     const state *self = trial->state;
     const uint32_t *sums = cg_read_sums(trial);
     uint32_t total = 0;
@@ -152,7 +151,7 @@ static void check_dot(cg_trial *trial)
 static void check_stream(cg_trial *trial, uint64_t bytes)
 {
     const operation *op = trial->detail;
-    cg_pattern *expected = op->writes ? cg_new_pattern(trial) : NULL;
+    cg_pattern *expected = op->writes ? cg_new_pattern(trial) : nullptr;
     if (expected && op->inputs)
         cg_pattern_of_blend(expected, op->a_factor, op->b_factor);
     else if (expected)
@@ -168,16 +167,18 @@ static void check_stream(cg_trial *trial, uint64_t bytes)
 
 /* Local memory */
 
-enum { LOCAL_BYTES = 16 * 1024, COLUMNS = 64 };
+static constexpr int LOCAL_BYTES = 16 * 1024;
+static constexpr int COLUMNS = 64;
 
 static const char *lacks_local(const cg_device *device)
 {
-    return device->local_bytes >= LOCAL_BYTES ? NULL : "it needs 16 KiB of local memory";
+    return device->local_bytes >= LOCAL_BYTES ? nullptr : "it needs 16 KiB of local memory";
 }
 
 static void offer_local(cg_trial *trial, unsigned width, unsigned chains, unsigned group)
 {
-    cg_offer(trial, (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * WORD), group, NULL});
+    cg_offer(trial,
+             (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * WORD), group, nullptr});
 }
 
 static void prepare_local(cg_trial *trial)
@@ -217,7 +218,7 @@ static double launch_local(cg_trial *trial, uint64_t rounds)
 static void check_local(cg_trial *trial, uint64_t rounds)
 {
     const state *self = trial->state;
-    uint32_t columns[COLUMNS] = {0}, expected[COLUMNS] = {0};
+    uint32_t columns[COLUMNS] = {}, expected[COLUMNS] = {};
     for (size_t i = 0; i < LOCAL_BYTES / WORD; i++)
         columns[i / trial->shape.width % COLUMNS] += self->content[i];
     for (size_t first = 0; first < COLUMNS; first++)
@@ -230,12 +231,13 @@ static void check_local(cg_trial *trial, uint64_t rounds)
 
 /* Images */
 
-enum { IMAGE_WIDTH = 2048, ROW_BYTES = IMAGE_WIDTH * 4 * WORD };
+static constexpr int IMAGE_WIDTH = 2048;
+static constexpr int ROW_BYTES = IMAGE_WIDTH * 4 * WORD;
 
 static const char *lacks_images(const cg_device *device)
 {
     bool large = device->image_width >= IMAGE_WIDTH && device->image_height >= IMAGE_WIDTH;
-    return device->images && large ? NULL : "the device has no images";
+    return device->images && large ? nullptr : "the device has no images";
 }
 
 static void prepare_image(cg_trial *trial)
@@ -247,25 +249,25 @@ static void prepare_image(cg_trial *trial)
                                ROW_BYTES * cg_floor_pow2(trial->device->image_height));
     if (trial->span > CG_MAX_PIECES * self->image_bytes)
         cg_reject(trial, CG_SKIPPED, "the device's images are too small to get past the caches");
-    const size_t origin[3] = {0}, region[3] = {IMAGE_WIDTH, self->image_bytes / ROW_BYTES, 1};
+    const size_t origin[3] = {}, region[3] = {IMAGE_WIDTH, self->image_bytes / ROW_BYTES, 1};
     const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT32};
     const cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = region[0], .image_height = region[1]};
     for (uint64_t at = 0; at < trial->span && cg_ok(trial); at += self->image_bytes) {
         cl_mem image = self->images[at / self->image_bytes] =
             cg_own_memory(trial, CG_CREATE(trial, clCreateImage, trial->context, CL_MEM_READ_ONLY,
-                                           &format, &shape, NULL));
+                                           &format, &shape, nullptr));
         CG_ENQUEUE(trial, clEnqueueCopyBufferToImage, trial->queue, a->pieces[at / a->piece_bytes],
                    image, at % a->piece_bytes, origin, region);
         cg_wait(trial);
     }
     if (cg_device_is_cpu(trial->device)) {
-        cg_offer(trial, (cg_shape){4, 4, 2, 64, NULL});
-        cg_offer(trial, (cg_shape){4, 16, 2, 1, NULL});
+        cg_offer(trial, (cg_shape){4, 4, 2, 64, nullptr});
+        cg_offer(trial, (cg_shape){4, 16, 2, 1, nullptr});
     } else {
-        cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 8, 128, NULL});
-        cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 16, 32, NULL});
-        cg_offer(trial, (cg_shape){4, 2, 2, 256, NULL});
+        cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 8, 128, nullptr});
+        cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 16, 32, nullptr});
+        cg_offer(trial, (cg_shape){4, 2, 2, 256, nullptr});
     }
 }
 
@@ -287,21 +289,21 @@ static double launch_image(cg_trial *trial, uint64_t bytes)
     return (double)bytes;
 }
 
-#define EXPERIMENT(name, checker)                                                          \
-    {                                                                                      \
-        .clock = CG_CLOCK_DEVICE, .state_bytes = sizeof(state), .prepare = prepare_##name, \
-        .select = select_##name, .launch = launch_##name, .check = (checker)               \
-    }
+#define EXPERIMENT(name, checker)  \
+    {.clock = CG_CLOCK_DEVICE,     \
+     .state_bytes = sizeof(state), \
+     .prepare = prepare_##name,    \
+     .select = select_##name,      \
+     .launch = launch_##name,      \
+     .check = (checker)}
 
 static const cg_experiment stream = EXPERIMENT(stream, check_stream);
 static const cg_experiment local = EXPERIMENT(local, check_local);
 static const cg_experiment image = EXPERIMENT(image, check_words);
 
-#define STREAM(name, meaning, ...)                                                              \
-    {                                                                                           \
-        "bandwidth." name, &cg_gbytes, meaning, &stream, &(const operation){name, __VA_ARGS__}, \
-            NULL, NULL                                                                          \
-    }
+#define STREAM(name, meaning, ...)                                                           \
+    {"bandwidth." name, &cg_gbytes, meaning, &stream, &(const operation){name, __VA_ARGS__}, \
+     nullptr,           nullptr}
 
 static const cg_case cases[] = {
     STREAM("read", "Summing an array in main memory", 1, false, 0, 0),
@@ -311,9 +313,9 @@ static const cg_case cases[] = {
     STREAM("add", "c = a + b, counting 3 arrays", 2, true, 1, 1),
     STREAM("triad", "c = a + 3b, counting 3 arrays", 2, true, 1, 3),
     STREAM("dot", "The dot product of a and b, counting 2 arrays", 2, false, 0, 0),
-    {"bandwidth.local", &cg_gbytes, "Reading local memory", &local, NULL, lacks_local, NULL},
+    {"bandwidth.local", &cg_gbytes, "Reading local memory", &local, nullptr, lacks_local, nullptr},
     {"bandwidth.image", &cg_gbytes, "Reading 2D images of 16-byte pixels from main memory", &image,
-     NULL, lacks_images, NULL},
+     nullptr, lacks_images, nullptr},
 };
 
 const cg_program cg_program_bandwidth = {.name = "bandwidth",

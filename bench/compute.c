@@ -5,7 +5,9 @@
 extern const char cg_source_compute[];
 
 /* Seeds repeat every PERIOD lanes, so the host replays only that many. */
-enum { PERIOD = 7, SEED_ROW = 48, MAX_CHAINS = 16 };
+static constexpr int PERIOD = 7;
+static constexpr int SEED_ROW = 48;
+static constexpr int MAX_CHAINS = 16;
 
 /* kernels/compute.cl describes them. */
 typedef enum { DRIFT, RING, MIXED } rule;
@@ -19,15 +21,15 @@ typedef struct {
     const char *kind; /* of the plain OpenCL C variant */
 } arithmetic;
 
-static const arithmetic fp64 = {"double", 8, DRIFT, 24, "-DNEEDS_FP64", NULL};
-static const arithmetic fp32 = {"float", 4, DRIFT, 23, "", NULL};
-static const arithmetic fp16 = {"half", 2, DRIFT, 11, "-DNEEDS_FP16", NULL};
-static const arithmetic mixed = {"float", 4, MIXED, 24, "-DNEEDS_FP16", NULL};
-static const arithmetic int64 = {"ulong", 8, RING, 0, "", NULL};
-static const arithmetic int32 = {"uint", 4, RING, 0, "", NULL};
+static const arithmetic fp64 = {"double", 8, DRIFT, 24, "-DNEEDS_FP64", nullptr};
+static const arithmetic fp32 = {"float", 4, DRIFT, 23, "", nullptr};
+static const arithmetic fp16 = {"half", 2, DRIFT, 11, "-DNEEDS_FP16", nullptr};
+static const arithmetic mixed = {"float", 4, MIXED, 24, "-DNEEDS_FP16", nullptr};
+static const arithmetic int64 = {"ulong", 8, RING, 0, "", nullptr};
+static const arithmetic int32 = {"uint", 4, RING, 0, "", nullptr};
 static const arithmetic int24 = {"int", 4, DRIFT, 22, "", "mad24"};
-static const arithmetic int16 = {"ushort", 2, RING, 0, "", NULL};
-static const arithmetic int8 = {"uchar", 1, RING, 0, "", NULL};
+static const arithmetic int16 = {"ushort", 2, RING, 0, "", nullptr};
+static const arithmetic int8 = {"uchar", 1, RING, 0, "", nullptr};
 static const arithmetic dot8 = {"uint", 4, RING, 0, "-DDOT8", "shifts"};
 
 /* Narrow integers in wider lanes, cut to size at the end, for hardware without such a multiply. */
@@ -81,7 +83,7 @@ static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
     if (type == &fp32 || type == &fp64)
         offer(trial, native, 12, "fma");
     if (type->rule == MIXED)
-        offer(trial, native, chains, NULL);
+        offer(trial, native, chains, nullptr);
 }
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
@@ -182,7 +184,7 @@ static uint32_t lane_result(const cg_trial *trial, unsigned column, uint64_t rou
     const arithmetic *type = trial->detail;
     const state *self = trial->state;
     const cg_shape *shape = &trial->shape;
-    uint64_t x[MAX_CHAINS] = {0};
+    uint64_t x[MAX_CHAINS] = {};
     for (unsigned c = 0; c < shape->chains; c++) {
         uint64_t seed = self->seeds[c][column];
         uint64_t gain = type->rule == MIXED ? seed * shape->steps / 2 : type->rule == DRIFT;
@@ -198,7 +200,7 @@ static uint32_t lane_result(const cg_trial *trial, unsigned column, uint64_t rou
 
 static void check(cg_trial *trial, uint64_t rounds)
 {
-    uint32_t expected[PERIOD] = {0};
+    uint32_t expected[PERIOD] = {};
     for (unsigned column = 0; column < PERIOD; column++) {
         uint32_t result = lane_result(trial, column, rounds);
         for (unsigned lane = 0; lane < trial->shape.width; lane++)
@@ -216,42 +218,43 @@ static const cg_experiment multiply_add = {.clock = CG_CLOCK_DEVICE,
 
 static const char *lacks_fp16(const cg_device *device)
 {
-    return device->fp16 || cg_quirk_unlisted_fp16(device) ? NULL
+    return device->fp16 || cg_quirk_unlisted_fp16(device) ? nullptr
                                                           : "the device has no half precision";
 }
 
 static const cg_sweep widths = {.unit = "lanes", 1, 16, 2};
 
-#define PEAK(type, unit, lacks, meaning)                                        \
-    {                                                                           \
-        "compute." #type, &(unit), meaning, &multiply_add, &(type), lacks, NULL \
-    }
-#define BY_WIDTH(type, unit, lacks)                                                                \
-    {                                                                                              \
-        "compute." #type ".width", &(unit), "compute." #type " in plain OpenCL C by vector width", \
-            &multiply_add, &(type), lacks, &widths                                                 \
-    }
+#define PEAK(type, unit, lacks, meaning) \
+    {"compute." #type, &(unit), meaning, &multiply_add, &(type), lacks, nullptr}
+#define BY_WIDTH(type, unit, lacks)                         \
+    {"compute." #type ".width",                             \
+     &(unit),                                               \
+     "compute." #type " in plain OpenCL C by vector width", \
+     &multiply_add,                                         \
+     &(type),                                               \
+     lacks,                                                 \
+     &widths}
 
 static const cg_case cases[] = {
     PEAK(fp64, cg_gflops, cg_lacks_fp64, "Multiply-adds in double precision"),
-    PEAK(fp32, cg_gflops, NULL, "Multiply-adds in single precision"),
+    PEAK(fp32, cg_gflops, nullptr, "Multiply-adds in single precision"),
     PEAK(fp16, cg_gflops, lacks_fp16, "Multiply-adds in half precision"),
     PEAK(mixed, cg_gflops, lacks_fp16, "Products of half-precision operands, summed in single"),
-    PEAK(int64, cg_gops, NULL, "Multiply-adds on 64-bit integers"),
-    PEAK(int32, cg_gops, NULL, "Multiply-adds on 32-bit integers"),
-    PEAK(int24, cg_gops, NULL, "Multiply-adds on 24-bit integers, by mad24"),
-    PEAK(int16, cg_gops, NULL, "Multiply-adds on 16-bit integers"),
-    PEAK(int8, cg_gops, NULL, "Multiply-adds on 8-bit integers"),
-    PEAK(dot8, cg_gops, NULL, "Four-way dot products of 8-bit integers, 8 operations each"),
+    PEAK(int64, cg_gops, nullptr, "Multiply-adds on 64-bit integers"),
+    PEAK(int32, cg_gops, nullptr, "Multiply-adds on 32-bit integers"),
+    PEAK(int24, cg_gops, nullptr, "Multiply-adds on 24-bit integers, by mad24"),
+    PEAK(int16, cg_gops, nullptr, "Multiply-adds on 16-bit integers"),
+    PEAK(int8, cg_gops, nullptr, "Multiply-adds on 8-bit integers"),
+    PEAK(dot8, cg_gops, nullptr, "Four-way dot products of 8-bit integers, 8 operations each"),
     BY_WIDTH(fp64, cg_gflops, cg_lacks_fp64),
-    BY_WIDTH(fp32, cg_gflops, NULL),
+    BY_WIDTH(fp32, cg_gflops, nullptr),
     BY_WIDTH(fp16, cg_gflops, lacks_fp16),
     BY_WIDTH(mixed, cg_gflops, lacks_fp16),
-    BY_WIDTH(int64, cg_gops, NULL),
-    BY_WIDTH(int32, cg_gops, NULL),
-    BY_WIDTH(int24, cg_gops, NULL),
-    BY_WIDTH(int16, cg_gops, NULL),
-    BY_WIDTH(int8, cg_gops, NULL),
+    BY_WIDTH(int64, cg_gops, nullptr),
+    BY_WIDTH(int32, cg_gops, nullptr),
+    BY_WIDTH(int24, cg_gops, nullptr),
+    BY_WIDTH(int16, cg_gops, nullptr),
+    BY_WIDTH(int8, cg_gops, nullptr),
 };
 
 const cg_program cg_program_compute = {.name = "compute",

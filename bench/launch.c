@@ -27,7 +27,7 @@ static double launch(cg_trial *trial, uint64_t count)
 {
     const state *self = trial->state;
     for (uint64_t i = 0; i < count; i++)
-        cg_run(trial, self->empty, 1, NULL);
+        cg_run(trial, self->empty, 1, nullptr);
     return (double)count;
 }
 
@@ -39,13 +39,15 @@ static void check(cg_trial *trial, uint64_t count)
     cg_expect_sums(trial, &token, 1);
 }
 
-#define LAUNCH(name, meaning, ...)                                                            \
-    {                                                                                         \
-        "launch." name, &cg_microseconds, meaning,                                            \
-            &(const cg_experiment){                                                           \
-                .state_bytes = sizeof(state), .launch = launch, .check = check, __VA_ARGS__}, \
-            NULL, NULL, NULL                                                                  \
-    }
+#define LAUNCH(name, meaning, ...)                                                     \
+    {"launch." name,                                                                   \
+     &cg_microseconds,                                                                 \
+     meaning,                                                                          \
+     &(const cg_experiment){                                                           \
+         .state_bytes = sizeof(state), .launch = launch, .check = check, __VA_ARGS__}, \
+     nullptr,                                                                          \
+     nullptr,                                                                          \
+     nullptr}
 
 static const cg_case cases[] = {
     LAUNCH("roundtrip", "From enqueue to finish, on a queue without profiling",

@@ -8,10 +8,13 @@
 
 extern const char cg_source_math[];
 
-enum { POINTS = 65536, PERIOD = 7, CHAINS = 4, LINKS = 128 };
+static constexpr int POINTS = 65536;
+static constexpr int PERIOD = 7;
+static constexpr int CHAINS = 4;
+static constexpr int LINKS = 128;
 
 /* What native_ functions and a sum of 2^13 terms may be off by, beyond which work is missing. */
-static const double TOLERANCE = 0x1p-8;
+static constexpr double TOLERANCE = 0x1p-8;
 
 typedef struct {
     const char *expression; /* of x and y */
@@ -76,7 +79,7 @@ static void take_inputs(cg_trial *trial, uint64_t count, uint64_t period)
     }
     ((state *)trial->state)->inputs = cg_buffer_of(trial, values, count * bytes_of(of));
     cg_offer(trial, (cg_shape){cpu ? cg_native_width(trial->device, bytes_of(of)) : 1, CHAINS, 0,
-                               cpu ? 1 : 256, NULL});
+                               cpu ? 1 : 256, nullptr});
 }
 
 /* Throughput */
@@ -103,7 +106,7 @@ static double launch_rate(cg_trial *trial, uint64_t rounds)
 static void check_rate(cg_trial *trial, uint64_t rounds)
 {
     const function *of = trial->detail;
-    double expected[PERIOD] = {0};
+    double expected[PERIOD] = {};
     for (unsigned first = 0; first < PERIOD; first++)
         for (unsigned at = first; at < first + CHAINS; at++)
             expected[first] +=
@@ -159,7 +162,7 @@ static double worst_error(cg_trial *trial)
 static void prepare_chain(cg_trial *trial)
 {
     trial->most = (1 << 22) / LINKS;
-    cg_offer(trial, (cg_shape){1, 1, LINKS, 1, NULL});
+    cg_offer(trial, (cg_shape){1, 1, LINKS, 1, nullptr});
 }
 
 static void select_chain(cg_trial *trial)
@@ -196,7 +199,7 @@ static void prepare_denormal(cg_trial *trial)
 {
     cl_device_fp_config has = 0;
     if (CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_SINGLE_FP_CONFIG, sizeof has, &has,
-                NULL) &&
+                nullptr) &&
         !(has & CL_FP_DENORM) && !((const function *)trial->detail)->fp64)
         cg_reject(trial, CG_UNSUPPORTED, "the device has no denormals in single precision");
     prepare_chain(trial);
@@ -235,11 +238,10 @@ static const cg_experiment chain = {STEPS(chain, chain), .launch = launch_chain,
 static const cg_experiment denormal = {STEPS(denormal, chain), .clock = CG_CLOCK_HOST,
                                        .launch = launch_denormal, .check = check_denormal};
 
-#define EXACT(name, value)                                        \
-    static long double exact_##name(long double x, long double y) \
-    {                                                             \
-        (void)y;                                                  \
-        return value;                                             \
+#define EXACT(name, value)                                                         \
+    static long double exact_##name(long double x, [[maybe_unused]] long double y) \
+    {                                                                              \
+        return value;                                                              \
     }
 EXACT(divide, y / x)
 EXACT(sqrt, sqrtl(x))
@@ -251,11 +253,14 @@ EXACT(pow, powl(x, y))
 
 static const cg_unit ulps = {"ulp", false, 1}, slowdown = {"x", false, 1};
 
-#define ROW(name, unit, meaning, experiment, expression, exact, fp64)                              \
-    {                                                                                              \
-        "math." name, &(unit), meaning, &(experiment), &(const function){expression, exact, fp64}, \
-            (fp64) ? cg_lacks_fp64 : NULL, NULL                                                    \
-    }
+#define ROW(name, unit, meaning, experiment, expression, exact, fp64) \
+    {"math." name,                                                    \
+     &(unit),                                                         \
+     meaning,                                                         \
+     &(experiment),                                                   \
+     &(const function){expression, exact, fp64},                      \
+     (fp64) ? cg_lacks_fp64 : nullptr,                                \
+     nullptr}
 #define PAIR(name, precision, expression, ...)                                                    \
     ROW(name, cg_gops, expression " in " precision " precision", rate, expression, __VA_ARGS__),  \
         ROW(name ".error", ulps, "Its worst error for operands from 1.5 to 3", error, expression, \
@@ -266,11 +271,11 @@ static const cg_unit ulps = {"ulp", false, 1}, slowdown = {"x", false, 1};
         PAIR(#name ".fp64", "double", precise, exact_##name, true)
 #define LATENCIES(type, fp64)                                                                      \
     ROW("add." type ".latency", cg_nanoseconds, "An add that needs the last one's result", chain,  \
-        "x+y", NULL, fp64),                                                                        \
+        "x+y", nullptr, fp64),                                                                     \
         ROW("mad." type ".latency", cg_nanoseconds, "The same for a multiply-add", chain,          \
-            "x*one+y", NULL, fp64),                                                                \
+            "x*one+y", nullptr, fp64),                                                             \
         ROW("denormal." type, slowdown, "How many times longer that takes on denormals", denormal, \
-            "x*one+y", NULL, fp64)
+            "x*one+y", nullptr, fp64)
 
 static const cg_case cases[] = {
     FUNCTION(divide, "y/x", "native_divide(y,x)"),

@@ -16,11 +16,11 @@ typedef struct {
 
 static size_t smallest_sub_group(cg_trial *trial)
 {
-    enum { SUB_GROUP_SIZES_INTEL = 0x4108 };
-    size_t sizes[16] = {0}, least = SIZE_MAX;
+    constexpr int SUB_GROUP_SIZES_INTEL = 0x4108;
+    size_t sizes[16] = {}, least = SIZE_MAX;
     if (cg_device_has(trial->device, "cl_intel_subgroup_matrix_multiply_accumulate"))
         CG_CALL(trial, clGetDeviceInfo, trial->handle, SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes,
-                NULL);
+                nullptr);
     for (size_t i = 0; i < CG_COUNT(sizes) && sizes[i]; i++)
         least = cg_min(least, sizes[i]);
     return least;
@@ -48,13 +48,14 @@ static void prepare(cg_trial *trial)
 static void load_for_sm_90a(cg_trial *trial, cg_kernel *kernel)
 {
     static const char target[] = ".target sm_90", mark[] = "//wgmma";
-    cl_program program = NULL;
+    cl_program program = nullptr;
     size_t bytes = 0;
     CG_CALL(trial, clGetKernelInfo, kernel->handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &program,
-            NULL);
-    CG_CALL(trial, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
+            nullptr);
+    CG_CALL(trial, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes,
+            nullptr);
     char *ptx = cg_scratch(trial, bytes + 2);
-    if (!CG_CALL(trial, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof ptx, &ptx, NULL))
+    if (!CG_CALL(trial, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof ptx, &ptx, nullptr))
         return;
     char *at = strstr(ptx, target);
     if (!at) {
@@ -128,10 +129,9 @@ static const cg_experiment multiply = {.clock = CG_CLOCK_DEVICE,
                                        .launch = launch,
                                        .check = check};
 
-#define ROW(name, type, unit, meaning)                                                             \
-    {                                                                                              \
-        "matrix." name, &cg_##unit, meaning, &multiply, &(const cg_operand_type){type}, NULL, NULL \
-    }
+#define ROW(name, type, unit, meaning)                                               \
+    {"matrix." name, &cg_##unit, meaning, &multiply, &(const cg_operand_type){type}, \
+     nullptr,        nullptr}
 
 static const cg_case cases[] = {
     ROW("fp16", CG_FP16, gflops, "Products of half-precision matrices, summed in single"),

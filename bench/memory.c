@@ -7,45 +7,41 @@ static const cg_sweep fine = {"bytes", CG_KIB, 512 * CG_MIB, 2, .halves = true};
 static const cg_sweep coarse = {.unit = "bytes", 4 * CG_KIB, 512 * CG_MIB, 2};
 static const cg_sweep strides = {.unit = "words apart", 1, 64, 2};
 
-#define LEVEL(name, meaning, unit, ...)                                                        \
-    {                                                                                          \
-        "memory." name, &(unit), meaning, &cg_memory_level, &(const cg_question){__VA_ARGS__}, \
-            NULL, NULL                                                                         \
-    }
+#define LEVEL(name, meaning, unit, ...)                                                     \
+    {"memory." name, &(unit), meaning, &cg_memory_level, &(const cg_question){__VA_ARGS__}, \
+     nullptr,        nullptr}
 #define CACHE(n, which)                                                                       \
     LEVEL("l" #n ".size", "The largest working set that the " which " cache serves", size, n, \
           true),                                                                              \
         LEVEL("l" #n ".latency", "The latency on that cache's plateau", cg_nanoseconds, n, false)
-#define SPACE(name, meaning, lacks)                                                              \
-    {                                                                                            \
-        "memory." name ".latency", &cg_nanoseconds, meaning, &cg_memory_chase, name, lacks, NULL \
-    }
+#define SPACE(name, meaning, lacks) \
+    {"memory." name ".latency", &cg_nanoseconds, meaning, &cg_memory_chase, name, lacks, nullptr}
 
 static const char *lacks_images(const cg_device *device)
 {
-    return device->images ? NULL : "the device has no images";
+    return device->images ? nullptr : "the device has no images";
 }
 
 static const cg_case cases[] = {
     {"memory.latency", &cg_nanoseconds,
      "One work-item's random pointer chase, by working set; the 10th percentile", &cg_memory_chase,
-     NULL, NULL, &fine},
+     nullptr, nullptr, &fine},
     CACHE(1, "first"),
     CACHE(2, "second"),
     CACHE(3, "third"),
     LEVEL("main.latency", "The latency on the last plateau", cg_nanoseconds, 0, false),
-    SPACE("local", "The same chase in 4 KiB of local memory", NULL),
-    SPACE("constant", "The same in constant memory", NULL),
+    SPACE("local", "The same chase in 4 KiB of local memory", nullptr),
+    SPACE("constant", "The same in constant memory", nullptr),
     SPACE("image", "The same in an image", lacks_images),
     {"memory.bandwidth", &cg_gbytes, "The whole device reading one working set over and over",
-     &cg_memory_laps, NULL, NULL, &coarse},
+     &cg_memory_laps, nullptr, nullptr, &coarse},
     {"memory.strided", &cg_gbytes, "Reading 4-byte words from main memory, counting only those",
-     &cg_memory_scatter, NULL, NULL, &strides},
-    {"memory.random", &cg_gbytes, "The same at random places", &cg_memory_scatter, NULL, NULL,
-     NULL},
+     &cg_memory_scatter, nullptr, nullptr, &strides},
+    {"memory.random", &cg_gbytes, "The same at random places", &cg_memory_scatter, nullptr, nullptr,
+     nullptr},
     {"memory.local.strided", &cg_gbytes,
-     "Reading words of local memory, which shows bank conflicts", &cg_memory_banks, NULL, NULL,
-     &strides},
+     "Reading words of local memory, which shows bank conflicts", &cg_memory_banks, nullptr,
+     nullptr, &strides},
 };
 
 const cg_program cg_program_memory = {.name = "memory",

@@ -3,7 +3,8 @@
 
 extern const char cg_source_roofline[];
 
-enum { WORD = sizeof(cl_uint), SLOPE = 4 };
+static constexpr int WORD = sizeof(cl_uint);
+static constexpr int SLOPE = 4;
 
 typedef struct {
     cg_kernel kernel;
@@ -41,11 +42,11 @@ static void prepare(cg_trial *trial)
     if (cg_device_is_cpu(trial->device)) {
         /* Eight registers at least, for two pipes of four stages. */
         unsigned chains = cg_native_width(trial->device, WORD) / 2;
-        cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, NULL});
+        cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr});
         if (chains == 8 && trial->x >= 16)
-            cg_offer(trial, (cg_shape){lanes, 16, steps, 1, NULL});
+            cg_offer(trial, (cg_shape){lanes, 16, steps, 1, nullptr});
     } else {
-        cg_offer(trial, (cg_shape){lanes / 4, 4, trial->x < 32 ? steps : 32, 256, NULL});
+        cg_offer(trial, (cg_shape){lanes / 4, 4, trial->x < 32 ? steps : 32, 256, nullptr});
     }
 }
 
@@ -87,9 +88,8 @@ static uint32_t sum_before(const state *self, uint64_t word)
                       SLOPE * (tiles * (tiles - 1) / 2 * CG_TILE_WORDS + tiles * rest));
 }
 
-static void check(cg_trial *trial, uint64_t bytes)
+static void check(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     const state *self = trial->state;
     const uint32_t *sums = cg_read_sums(trial);
     uint64_t words = self->group_bytes / WORD, gain = words / words_of(trial) * trial->x;
@@ -100,10 +100,9 @@ static void check(cg_trial *trial, uint64_t bytes)
 }
 
 /* Both ends must have flattened out: one against memory, and the other against arithmetic. */
-static bool find_ridge(const cg_point *curve, size_t count, const void *detail, cg_estimate *ridge,
+static bool find_ridge(const cg_point *curve, size_t count, const void *, cg_estimate *ridge,
                        cg_error *reason)
 {
-    (void)detail;
     double peak = 0, bandwidth = 0;
     for (size_t i = 0; i < count; i++) {
         if (isnan(curve[i].value))
@@ -136,10 +135,10 @@ static const cg_unit intensity = {"FLOP/B", false, 1};
      &(const cg_sweep){"flop/byte", 1, 1024, 2, .divisor = 2 * (words)}},                          \
     {                                                                                              \
         "roofline." type ".ridge", &intensity, "The intensity from which arithmetic is the limit", \
-            &ridge, NULL, lacks, NULL                                                              \
+            &ridge, nullptr, lacks, nullptr                                                        \
     }
 
-static const cg_case cases[] = {ROOF("fp32", 1, NULL, "single"),
+static const cg_case cases[] = {ROOF("fp32", 1, nullptr, "single"),
                                 ROOF("fp64", 2, cg_lacks_fp64, "double")};
 
 const cg_program cg_program_roofline = {.name = "roofline",

@@ -3,7 +3,10 @@
 
 extern const char cg_source_sync[];
 
-enum { LARGEST_GROUP = 1024, WAYS = 32, STEPS = 8, OPERATIONS = 4 };
+static constexpr int LARGEST_GROUP = 1024;
+static constexpr int WAYS = 32;
+static constexpr int STEPS = 8;
+static constexpr int OPERATIONS = 4;
 
 /* What the position in a sweep stands for. */
 typedef enum { NOTHING, GROUP_SIZE, GROUP_COUNT, BRANCHES } axis;
@@ -28,17 +31,15 @@ static uint32_t passed_on(const cg_trial *trial, uint32_t item, uint64_t rounds)
     return (uint32_t)((item + rounds) % trial->shape.group + rounds);
 }
 
-static uint32_t reduced(const cg_trial *trial, uint32_t item, uint64_t rounds)
+static uint32_t reduced(const cg_trial *trial, uint32_t, uint64_t rounds)
 {
-    (void)item;
     uint64_t others = trial->shape.group - 1;
     return (uint32_t)(rounds * (1 + others * (others + 1) / 2) +
                       others * rounds * (rounds - 1) / 2);
 }
 
-static uint32_t counted(const cg_trial *trial, uint32_t item, uint64_t rounds)
+static uint32_t counted(const cg_trial *, uint32_t, uint64_t rounds)
 {
-    (void)trial, (void)item;
     return (uint32_t)rounds;
 }
 
@@ -55,7 +56,8 @@ static void prepare(cg_trial *trial)
     const test *of = trial->detail;
     unsigned group = of->swept == GROUP_SIZE ? (unsigned)trial->x : trial->smallest ? 32 : 256;
     bool ptx = of->result == counted && cg_quirk_unlisted_shuffle(trial->device);
-    cg_offer(trial, (cg_shape){0, 0, of->result == churned ? STEPS : 0, group, ptx ? "ptx" : NULL});
+    cg_offer(trial,
+             (cg_shape){0, 0, of->result == churned ? STEPS : 0, group, ptx ? "ptx" : nullptr});
 }
 
 static void select_shape(cg_trial *trial)
@@ -116,14 +118,14 @@ static const char *lacks_sub_groups(const cg_device *device)
 {
     bool listed =
         cg_device_has(device, "cl_khr_subgroups") || cg_device_has(device, "cl_intel_subgroups");
-    return listed || cg_quirk_unlisted_shuffle(device) ? NULL : "the device has no sub-groups";
+    return listed || cg_quirk_unlisted_shuffle(device) ? nullptr : "the device has no sub-groups";
 }
 
 static const char *lacks_shuffle(const cg_device *device)
 {
     bool listed = cg_device_has(device, "cl_khr_subgroup_shuffle") ||
                   cg_device_has(device, "cl_intel_subgroups");
-    return listed || cg_quirk_unlisted_shuffle(device) ? NULL
+    return listed || cg_quirk_unlisted_shuffle(device) ? nullptr
                                                        : "the device has no sub-group shuffles";
 }
 
@@ -132,26 +134,24 @@ static const cg_sweep sizes = {.unit = "work-items", 1, LARGEST_GROUP, 2};
 static const cg_sweep counts = {.unit = "work-groups", 1, 2048, 2};
 static const cg_sweep ways = {.unit = "branches", 1, WAYS, 2};
 
-#define ROW(name, unit, meaning, lacks, sweep, ...)                                            \
-    {                                                                                          \
-        "sync." name, &cg_##unit, meaning, &together, &(const test){__VA_ARGS__}, lacks, sweep \
-    }
+#define ROW(name, unit, meaning, lacks, sweep, ...) \
+    {"sync." name, &cg_##unit, meaning, &together, &(const test){__VA_ARGS__}, lacks, sweep}
 
 static const cg_case cases[] = {
     ROW("barrier", nanoseconds,
-        "A barrier in one work-group, with a word passed through local memory", NULL,
+        "A barrier in one work-group, with a word passed through local memory", nullptr,
         &barrier_sizes, "pass_on", GROUP_SIZE, passed_on),
-    ROW("group.reduce", gops, "Values summed in work-groups of 256, through local memory", NULL,
-        NULL, "reduce", NOTHING, reduced),
-    ROW("subgroup.reduce", gops, "Values summed in sub-groups", lacks_sub_groups, NULL,
+    ROW("group.reduce", gops, "Values summed in work-groups of 256, through local memory", nullptr,
+        nullptr, "reduce", NOTHING, reduced),
+    ROW("subgroup.reduce", gops, "Values summed in sub-groups", lacks_sub_groups, nullptr,
         "sub_reduce", NOTHING, counted),
     ROW("subgroup.shuffle", gops, "Values passed to a neighbour in a sub-group", lacks_shuffle,
-        NULL, "sub_shuffle", NOTHING, counted),
+        nullptr, "sub_shuffle", NOTHING, counted),
     ROW("divergence", gops, "A chain of integer operations, when neighbours take so many branches",
-        NULL, &ways, "branch", BRANCHES, churned),
-    ROW("group.size", gops, "That chain in one branch, by the size of work-groups", NULL, &sizes,
+        nullptr, &ways, "branch", BRANCHES, churned),
+    ROW("group.size", gops, "That chain in one branch, by the size of work-groups", nullptr, &sizes,
         "branch", GROUP_SIZE, churned),
-    ROW("group.count", gops, "The same by the number of work-groups of 256", NULL, &counts,
+    ROW("group.count", gops, "The same by the number of work-groups of 256", nullptr, &counts,
         "branch", GROUP_COUNT, churned),
 };
 

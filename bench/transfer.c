@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const uint32_t FILL_WORD = 0x5ca1ab1e;
+static constexpr uint32_t FILL_WORD = 0x5ca1ab1e;
 
 static const char BLOCKING[] = "blocking";
 
@@ -50,7 +50,7 @@ static void prepare_route(cg_trial *trial)
     if (way->method == COPY && way->to_device != way->to_host)
         cg_offer(trial, (cg_shape){.kind = BLOCKING});
     if (!trial->x)
-        cg_offer(trial, (cg_shape){0});
+        cg_offer(trial, (cg_shape){});
     if (way->method == MAP && trial->device->shares_host_memory)
         trial->remark =
             "the device shares the host's memory, so this is mostly the host's own copy";
@@ -64,7 +64,7 @@ static void move_by_map(cg_trial *trial, cg_part part)
     cl_mem buffer = (way->to_host ? self->device_in : self->device_out)->pieces[part.piece];
     char *mapped = CG_CREATE(trial, clEnqueueMapBuffer, trial->queue, buffer, CL_TRUE,
                              way->to_host ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION,
-                             part.offset, part.bytes, 0, NULL, cg_next_event(trial));
+                             part.offset, part.bytes, 0, nullptr, cg_next_event(trial));
     if (mapped && way->to_host)
         memcpy(self->host_out + part.at, mapped, part.bytes);
     else if (mapped)
@@ -95,9 +95,8 @@ static double launch_route(cg_trial *trial, uint64_t bytes)
     return way->bytes ? 1 : (double)bytes * (way->to_device + way->to_host);
 }
 
-static void check_copy(cg_trial *trial, uint64_t bytes)
+static void check_copy(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     cg_expect_input(trial, CG_A);
 }
 
@@ -118,9 +117,8 @@ static double launch_fill(cg_trial *trial, uint64_t bytes)
     return (double)bytes;
 }
 
-static void check_fill(cg_trial *trial, uint64_t bytes)
+static void check_fill(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     cg_pattern *expected = cg_new_pattern(trial);
     if (expected)
         cg_pattern_of_series(expected, FILL_WORD, 0);
@@ -163,23 +161,23 @@ static const route one_word = {.to_host = true, .bytes = 4};
 
 static const cg_sweep sizes = {.unit = "bytes", 4 * CG_KIB, 256 * CG_MIB, 4};
 
-#define RATE(name, meaning, experiment, way, sweep)                            \
-    {                                                                          \
-        "transfer." name, &cg_gbytes, meaning, &(experiment), way, NULL, sweep \
-    }
+#define RATE(name, meaning, experiment, way, sweep) \
+    {"transfer." name, &cg_gbytes, meaning, &(experiment), way, nullptr, sweep}
 
 static const cg_case cases[] = {
-    RATE("d2d", "Copying one buffer to another, each byte counted once", within, NULL, NULL),
-    RATE("fill", "Filling a buffer with one word by clEnqueueFillBuffer", fill, NULL, NULL),
-    RATE("h2d.pageable", "Host to device from ordinary memory", across, &up_pageable, NULL),
-    RATE("h2d.pinned", "Host to device from pinned memory", across, &up_pinned, NULL),
-    RATE("d2h.pageable", "Device to host into ordinary memory", across, &down_pageable, NULL),
-    RATE("d2h.pinned", "Device to host into pinned memory", across, &down_pinned, NULL),
-    RATE("duplex", "Both ways at once on two queues, pinned, summed", across, &both_ways, NULL),
-    RATE("map.read", "Mapping a buffer, copying it out and unmapping", across, &down_mapped, NULL),
-    RATE("map.write", "Mapping a buffer, copying into it and unmapping", across, &up_mapped, NULL),
+    RATE("d2d", "Copying one buffer to another, each byte counted once", within, nullptr, nullptr),
+    RATE("fill", "Filling a buffer with one word by clEnqueueFillBuffer", fill, nullptr, nullptr),
+    RATE("h2d.pageable", "Host to device from ordinary memory", across, &up_pageable, nullptr),
+    RATE("h2d.pinned", "Host to device from pinned memory", across, &up_pinned, nullptr),
+    RATE("d2h.pageable", "Device to host into ordinary memory", across, &down_pageable, nullptr),
+    RATE("d2h.pinned", "Device to host into pinned memory", across, &down_pinned, nullptr),
+    RATE("duplex", "Both ways at once on two queues, pinned, summed", across, &both_ways, nullptr),
+    RATE("map.read", "Mapping a buffer, copying it out and unmapping", across, &down_mapped,
+         nullptr),
+    RATE("map.write", "Mapping a buffer, copying into it and unmapping", across, &up_mapped,
+         nullptr),
     {"transfer.latency", &cg_microseconds, "Reading 4 bytes from the device", &delay, &one_word,
-     NULL, NULL},
+     nullptr, nullptr},
     RATE("h2d.pageable", "The same by size, one transfer repeated", across, &up_pageable, &sizes),
     RATE("h2d.pinned", "The same by size, one transfer repeated", across, &up_pinned, &sizes),
     RATE("d2h.pageable", "The same by size, one transfer repeated", across, &down_pageable, &sizes),

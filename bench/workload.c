@@ -6,21 +6,19 @@ static const cg_unit pairs = {"Gpair/s", true, 1e-9};
 static const cg_sweep elements = {.unit = "elements", CG_KIB, 16 * CG_MIB, 4};
 static const cg_sweep bodies = {.unit = "elements", CG_KIB, 16 * CG_KIB, 2};
 
-#define HEADLINE(name, unit, meaning, experiment, job)                                          \
-    {                                                                                           \
-        "workload." #name, &(unit), meaning, &cg_workload_##experiment##_alone, job, NULL, NULL \
-    }
+#define HEADLINE(name, unit, meaning, experiment, job) \
+    {"workload." #name, &(unit), meaning, &cg_workload_##experiment##_alone, job, nullptr, nullptr}
 #define SWEEPS(name, experiment, job, sizes, transfers)                         \
     {"workload." #name ".kernel",                                               \
      &cg_microseconds,                                                          \
      "The kernel alone",                                                        \
      &cg_workload_##experiment##_alone,                                         \
      job,                                                                       \
-     NULL,                                                                      \
+     nullptr,                                                                   \
      &(sizes)},                                                                 \
     {                                                                           \
         "workload." #name ".total", &cg_microseconds, "End to end: " transfers, \
-            &cg_workload_##experiment##_whole, job, NULL, &(sizes)              \
+            &cg_workload_##experiment##_whole, job, nullptr, &(sizes)           \
     }
 
 static const cg_case cases[] = {
@@ -33,7 +31,7 @@ static const cg_case cases[] = {
     HEADLINE(stencil, cg_gbytes, "A five-point stencil on a grid of integers, counting 2 arrays",
              arrays, &cg_workload_stencil),
     HEADLINE(nbody, pairs, "Gravity between all pairs of bodies, in single precision", bodies,
-             NULL),
+             nullptr),
     SWEEPS(add_one, arrays, &cg_workload_add_one, elements,
            "a buffer made from host data, the kernel and a read"),
     SWEEPS(vector_add, arrays, &cg_workload_vector_add, elements,
@@ -41,7 +39,7 @@ static const cg_case cases[] = {
     SWEEPS(reduce, arrays, &cg_workload_reduce, elements,
            "a write, the kernel and a read of the sum"),
     SWEEPS(stencil, arrays, &cg_workload_stencil, elements, "a write, the kernel and a read"),
-    SWEEPS(nbody, bodies, NULL, bodies, "a write, the kernel and a read"),
+    SWEEPS(nbody, bodies, nullptr, bodies, "a write, the kernel and a read"),
 };
 
 const cg_program cg_program_workload = {.name = "workload",

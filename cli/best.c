@@ -46,16 +46,16 @@ int cg_command_best(int argc, char **argv)
     bool json = false, all = false;
     const cg_option options[] = {
         {"by", "METRIC", "what to measure (default compute.fp32)", CG_OPTION_TEXT, &metric, 0, 0},
-        {"all", NULL, "name every device that has a figure, the fastest first", CG_OPTION_FLAG,
+        {"all", nullptr, "name every device that has a figure, the fastest first", CG_OPTION_FLAG,
          &all, 0, 0},
-        {"json", NULL, "print JSON, with every device's row", CG_OPTION_FLAG, &json, 0, 0},
+        {"json", nullptr, "print JSON, with every device's row", CG_OPTION_FLAG, &json, 0, 0},
         CG_DEVICE_OPTIONS(&run),
-        {0}};
+        {}};
     const cg_usage_text usage = {
-        "clgauge best", NULL,
+        "clgauge best", nullptr,
         "Measures one metric on every device, and prints the id of the fastest. It stores nothing.",
         options};
-    int status = cg_options_parse(&usage, argc, argv, NULL);
+    int status = cg_options_parse(&usage, argc, argv, nullptr);
     if (status != CG_PROCEED)
         return status;
 

@@ -23,7 +23,7 @@ static json_t *json_of_line(const cg_grid *grid, size_t line)
     }
     return json_pack("{ss so ss ss ss? so so}", "metric", first->metric, "x",
                      cg_json_number(first->x), "unit", first->unit, "better", first->better,
-                     "leader", lead.best && lead.clear ? lead.best->device : NULL, "lead",
+                     "leader", lead.best && lead.clear ? lead.best->device : nullptr, "lead",
                      cg_json_number(lead.next ? lead.advantage : NAN), "devices", devices);
 }
 
@@ -37,7 +37,7 @@ int cg_compare_devices(cg_runs *runs, const cg_compare_options *options)
             cg_json_element(json_of_line(runs->grid, line), line);
         puts("\n]}");
     } else {
-        cg_summary_table(stdout, options->style, runs->grid, options->all, NULL);
+        cg_summary_table(stdout, options->style, runs->grid, options->all, nullptr);
         cg_crossing_tables(stdout, options->style, runs->grid);
         cg_summary_problems(stdout, options->style, runs->grid);
     }
@@ -54,7 +54,7 @@ static const char *conflict(const cg_compare_options *chosen, bool fleet, size_t
         return "--fail-on-regression and --threshold need two runs: the baseline, then the new one";
     if (run_count > 1 && chosen->devices.count > 1 && chosen->devices.count != run_count)
         return "give --device once for all the runs, or once for each in turn";
-    return NULL;
+    return nullptr;
 }
 
 int cg_command_compare(int argc, char **argv)
@@ -67,14 +67,14 @@ int cg_command_compare(int argc, char **argv)
         {"threshold", "PERCENT",
          "the least change that counts (default 2 on a GPU's clock, else 10)", CG_OPTION_REAL,
          &chosen.threshold, 0, 1000},
-        {"fail-on-regression", NULL, "exit with status 1 if anything is worse", CG_OPTION_FLAG,
+        {"fail-on-regression", nullptr, "exit with status 1 if anything is worse", CG_OPTION_FLAG,
          &chosen.fail_on_regression, 0, 0},
-        {"fleet", NULL, "each run is a node: name those that are slow or failing", CG_OPTION_FLAG,
-         &fleet, 0, 0},
-        {"all", NULL, "show every point of the sweeps too", CG_OPTION_FLAG, &chosen.all, 0, 0},
-        {"json", NULL, "print JSON, with every row", CG_OPTION_FLAG, &chosen.json, 0, 0},
-        {"markdown", NULL, "print Markdown", CG_OPTION_FLAG, &markdown, 0, 0},
-        {0}};
+        {"fleet", nullptr, "each run is a node: name those that are slow or failing",
+         CG_OPTION_FLAG, &fleet, 0, 0},
+        {"all", nullptr, "show every point of the sweeps too", CG_OPTION_FLAG, &chosen.all, 0, 0},
+        {"json", nullptr, "print JSON, with every row", CG_OPTION_FLAG, &chosen.json, 0, 0},
+        {"markdown", nullptr, "print Markdown", CG_OPTION_FLAG, &markdown, 0, 0},
+        {}};
     const cg_usage_text usage = {
         "clgauge compare", "RUN...",
         "With one run, puts its devices side by side. With more, judges each against the first.\n"

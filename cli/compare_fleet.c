@@ -43,26 +43,26 @@ static const char *device_of(const cg_finding *finding)
 static void fill_groups(cg_table *table, const void *context)
 {
     const cg_fleet *fleet = &((const survey *)context)->fleet;
-    cg_table_row(table, (const char *[]){"device", "platform", "found", NULL});
+    cg_table_row(table, (const char *[]){"device", "platform", "found", nullptr});
     for (const cg_group *group = fleet->groups; group < fleet->groups + fleet->group_count;
          group++) {
         cg_path found = cg_path_of(
             "%zu on %zu nodes%s", group->device_count, group->node_count,
             group->device_count < CG_FEWEST_ALIKE ? "; too few to judge their speed" : "");
         cg_table_row(table, (const char *[]){group->example->device_name, group->example->platform,
-                                             found.text, NULL});
+                                             found.text, nullptr});
     }
 }
 
 static void fill_findings(cg_table *table, const void *context)
 {
     const survey *self = context;
-    cg_table_row(table, (const char *[]){"node", "device", "finding", "detail", NULL});
+    cg_table_row(table, (const char *[]){"node", "device", "finding", "detail", nullptr});
     for (size_t i = 0; i < self->fleet.finding_count; i++) {
         const cg_finding *finding = &self->fleet.findings[i];
         cg_table_row(table,
                      (const char *[]){self->runs->items[finding->node].name, device_of(finding),
-                                      kinds[finding->kind], detail_of(finding).text, NULL});
+                                      kinds[finding->kind], detail_of(finding).text, nullptr});
     }
 }
 

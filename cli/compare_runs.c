@@ -139,14 +139,14 @@ static void print_json(const cg_comparison *comparison)
     fputs("\n]}", stdout);
 }
 
-/* Which of the run's devices the selector for it names; NULL, with `error` set, on failure. */
+/* Which of the run's devices the selector for it names; nullptr, with `error` set, on failure. */
 static bool *selection(const cg_saved *run, const char *selector, cg_error *error)
 {
     bool *chosen = calloc(run->grid.column_count, sizeof *chosen);
     if (chosen && cg_saved_select(run, selector, chosen, error))
         return chosen;
     free(chosen);
-    return NULL;
+    return nullptr;
 }
 
 /* Every comparison is made before any is printed, so that an error leaves no half of a document. */

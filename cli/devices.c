@@ -61,9 +61,8 @@ static void print_properties(const cg_property *table, const void *owner, int in
     }
 }
 
-static void print_platform(const platform_view *view, void *context)
+static void print_platform(const platform_view *view, void *)
 {
-    (void)context;
     puts("Platform");
     print_properties(cg_platform_properties, &view->source->listing.platforms[view->platform], 2);
     for (size_t i = 0; i < view->inventory->count; i++)
@@ -78,7 +77,7 @@ static json_t *json_of(const cg_property *table, const void *owner)
 {
     json_t *object = json_object();
     for (const cg_property *property = table; property->key; property++) {
-        json_t *value = NULL;
+        json_t *value = nullptr;
         if (property->kind == CG_TEXT)
             value = json_string(cg_property_text(property, owner));
         else if (property->kind == CG_FLAG)
@@ -117,23 +116,23 @@ int cg_command_devices(int argc, char **argv)
 {
     bool verbose = false, json = false;
     const cg_option options[] = {
-        {"verbose", NULL, "show every property", CG_OPTION_FLAG, &verbose, 0, 0},
-        {"json", NULL, "the same as JSON", CG_OPTION_FLAG, &json, 0, 0},
-        {0}};
-    const cg_usage_text usage = {"clgauge devices", NULL,
+        {"verbose", nullptr, "show every property", CG_OPTION_FLAG, &verbose, 0, 0},
+        {"json", nullptr, "the same as JSON", CG_OPTION_FLAG, &json, 0, 0},
+        {}};
+    const cg_usage_text usage = {"clgauge devices", nullptr,
                                  "Shows every OpenCL device, with the index and the id that "
                                  "--device takes.",
                                  options};
-    int status = cg_options_parse(&usage, argc, argv, NULL);
+    int status = cg_options_parse(&usage, argc, argv, nullptr);
     if (status != CG_PROCEED)
         return status;
-    cg_inventory *inventory = cg_inventory_take(CG_NO_DEADLINE, NULL);
+    cg_inventory *inventory = cg_inventory_take(CG_NO_DEADLINE, nullptr);
     if (!inventory)
         return CG_EXIT_FAILED;
     if (json)
         print_json(inventory);
     else if (verbose)
-        each_platform(inventory, print_platform, NULL);
+        each_platform(inventory, print_platform, nullptr);
     else
         for (size_t i = 0; i < inventory->count; i++)
             print_brief(i, inventory->devices[i]);

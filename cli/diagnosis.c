@@ -82,9 +82,9 @@ void cg_diagnose_drivers(cg_diagnosis *diagnosis, const cg_inventory *inventory)
                  !getenv("RUSTICL_ENABLE"))
             diagnose_rusticl(diagnosis);
         else if (source->problem.text[0])
-            cg_diagnosis_say(diagnosis, CG_NOTE, NULL, "%s: %s", origin, source->problem.text);
+            cg_diagnosis_say(diagnosis, CG_NOTE, nullptr, "%s: %s", origin, source->problem.text);
         else
-            cg_diagnosis_say(diagnosis, CG_FINE, NULL, "%s: %s loads", origin,
+            cg_diagnosis_say(diagnosis, CG_FINE, nullptr, "%s: %s loads", origin,
                              source->driver.library.text);
     }
 }
@@ -163,5 +163,5 @@ void cg_diagnose_speed(cg_diagnosis *diagnosis, double load)
             "other programs use %.0f%% of the processors, which makes figures low and noisy",
             100 * fmin(load, 1));
     else
-        cg_diagnosis_say(diagnosis, CG_FINE, NULL, "the machine is idle");
+        cg_diagnosis_say(diagnosis, CG_FINE, nullptr, "the machine is idle");
 }

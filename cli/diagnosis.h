@@ -12,9 +12,10 @@ typedef struct {
 
 typedef enum { CG_FINE, CG_NOTE, CG_PROBLEM } cg_severity;
 
-/* Prints one finding. `mend` may be NULL. */
+/* Prints one finding. `mend` may be nullptr. */
+CG_PRINTF(4)
 void cg_diagnosis_say(cg_diagnosis *diagnosis, cg_severity severity, const char *mend,
-                      const char *format, ...) CG_PRINTF(4);
+                      const char *format, ...);
 
 void cg_diagnose_drivers(cg_diagnosis *diagnosis, const cg_inventory *inventory);
 

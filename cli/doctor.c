@@ -9,7 +9,7 @@ static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t 
     const cg_device *device = inventory->devices[index];
     cg_process worker;
     cg_open_reply reply;
-    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s, {""}}, NULL,
+    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s, {""}}, nullptr,
                       &worker, &reply);
     cg_os_forget(&worker);
     if (reply.status != CG_OK)
@@ -21,7 +21,7 @@ static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t 
             "%s: a small kernel came out '%s': %s", device->id, cg_status_name(reply.status),
             reply.problem.text);
     else
-        cg_diagnosis_say(diagnosis, CG_FINE, NULL, "%s: a small kernel gives the right answer",
+        cg_diagnosis_say(diagnosis, CG_FINE, nullptr, "%s: a small kernel gives the right answer",
                          device->id);
     if (reply.status == CG_OK && reply.clock_problem.text[0])
         cg_diagnosis_say(diagnosis, CG_NOTE,
@@ -29,12 +29,12 @@ static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t 
                          "%s: its event clock is broken: %s", device->id, reply.clock_problem.text);
 }
 
-static double other_load(void)
+static double other_load()
 {
     const double span_s = 0.3;
     double before_s = cg_os_foreign_seconds();
     cg_os_sleep(span_s);
-    return (cg_os_foreign_seconds() - before_s) / (span_s * cg_os_processors(NULL));
+    return (cg_os_foreign_seconds() - before_s) / (span_s * cg_os_processors(nullptr));
 }
 
 int cg_command_doctor(int argc, char **argv)
@@ -43,16 +43,16 @@ int cg_command_doctor(int argc, char **argv)
     const cg_option options[] = {{"timeout", "SECONDS",
                                   "give a driver up after this long (default 30)", CG_OPTION_REAL,
                                   &timeout_s, 1, 86400},
-                                 {0}};
+                                 {}};
     const cg_usage_text usage = {
-        "clgauge doctor", NULL,
+        "clgauge doctor", nullptr,
         "Explains why a device is missing or slow, and gives the command that mends it.", options};
-    int status = cg_options_parse(&usage, argc, argv, NULL);
+    int status = cg_options_parse(&usage, argc, argv, nullptr);
     if (status != CG_PROCEED)
         return status;
     /* Before any worker runs, since its work would count as another program's. */
     double load = other_load();
-    cg_inventory *inventory = cg_inventory_take(timeout_s, NULL);
+    cg_inventory *inventory = cg_inventory_take(timeout_s, nullptr);
     if (!inventory)
         return CG_EXIT_FAILED;
     cg_diagnosis diagnosis = {stdout, "", 0};

@@ -21,7 +21,7 @@ static void as_json(const cg_saved *run)
 
 static void as_markdown(const cg_saved *run)
 {
-    cg_summary_table(stdout, CG_MARKDOWN, &run->grid, true, NULL);
+    cg_summary_table(stdout, CG_MARKDOWN, &run->grid, true, nullptr);
     cg_crossing_tables(stdout, CG_MARKDOWN, &run->grid);
     cg_summary_problems(stdout, CG_MARKDOWN, &run->grid);
 }
@@ -73,7 +73,7 @@ int cg_command_export(int argc, char **argv)
 {
     static const char choices[] = "json, markdown, customBiggerIsBetter or customSmallerIsBetter";
     const char *format = "";
-    const cg_option options[] = {{"format", "FORMAT", choices, CG_OPTION_TEXT, &format, 0, 0}, {0}};
+    const cg_option options[] = {{"format", "FORMAT", choices, CG_OPTION_TEXT, &format, 0, 0}, {}};
     const cg_usage_text usage = {
         "clgauge export", "RUN",
         "Prints a run in another format. The last two are github-action-benchmark's.", options};

@@ -58,9 +58,9 @@ static void print_tally(FILE *out, const cg_grid *grid)
 {
     size_t *wins = calloc(grid->column_count, sizeof *wins), contests = 0, ties = 0, figures = 0;
     for (size_t line = 0; wins && line < grid->line_count; line++) {
-        cg_lead lead = isnan(grid->lines[line]->x) ? cg_grid_lead(grid, line) : (cg_lead){0};
-        figures += lead.best != NULL;
-        contests += lead.next != NULL;
+        cg_lead lead = isnan(grid->lines[line]->x) ? cg_grid_lead(grid, line) : (cg_lead){};
+        figures += lead.best != nullptr;
+        contests += lead.next != nullptr;
         ties += lead.next && !lead.clear;
         if (lead.clear)
             wins[cg_grid_column(grid, lead.best->device)]++;
@@ -119,8 +119,8 @@ static size_t print_device_suspects(FILE *out, const cg_grid *grid, size_t colum
 {
     static const char *const what[KINDS] = {
         "failed", "skipped", "noisy", "timed by the host, not by events", "verified but not timed"};
-    size_t counts[KINDS + 1] = {0}, printed = 0;
-    const cg_row *examples[KINDS + 1] = {NULL};
+    size_t counts[KINDS + 1] = {}, printed = 0;
+    const cg_row *examples[KINDS + 1] = {nullptr};
     for (size_t line = 0; line < grid->line_count; line++) {
         const cg_cell *cell = cg_grid_cell(grid, line, column);
         if (cell && !counts[suspicion_of(cell->row)]++)

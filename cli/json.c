@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGITS = JSON_REAL_PRECISION(10) };
+static constexpr int DIGITS = JSON_REAL_PRECISION(10);
 
 json_t *cg_json_number(double number)
 {
@@ -19,7 +19,7 @@ json_t *cg_json_row(const cg_row *row)
     json_t *object = json_object();
     for (const cg_column *column = cg_columns; column < cg_columns + CG_COLUMN_COUNT; column++) {
         const void *field = (const char *)row + column->offset;
-        json_t *value = NULL;
+        json_t *value = nullptr;
         if (column->kind == CG_COLUMN_NUMBER)
             value = cg_json_number(*(const double *)field);
         else

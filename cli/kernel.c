@@ -13,7 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHOICES = 256, MOST_CASES = MOST_CHOICES + 3 };
+static constexpr int MOST_CHOICES = 256;
+static constexpr int MOST_CASES = MOST_CHOICES + 3;
 
 typedef struct {
     cg_run_request run;
@@ -44,12 +45,12 @@ static int parse(study *self, int argc, char **argv)
         {"name", "KERNEL", "which kernel, if the file has several", CG_OPTION_TEXT, &wish->name, 0,
          0},
         {"options", "TEXT", "build options", CG_OPTION_TEXT, &wish->build_options, 0, 0},
-        {"binary", NULL, "the file is a driver's binary", CG_OPTION_FLAG, &wish->binary, 0, 0},
+        {"binary", nullptr, "the file is a driver's binary", CG_OPTION_FLAG, &wish->binary, 0, 0},
         {"expect", "NAME=FILE", "what a buffer must hold afterwards; may be repeated",
          CG_OPTION_LIST, &wish->expected, 0, 0},
         {"tolerance", "FRACTION", "of floats (default 1e-4; half 1e-2, double 1e-10)",
          CG_OPTION_REAL, &wish->tolerance, 0, 1},
-        {"unchecked", NULL, "do not compare results across devices and variants", CG_OPTION_FLAG,
+        {"unchecked", nullptr, "do not compare results across devices and variants", CG_OPTION_FLAG,
          &wish->unchecked, 0, 0},
         {"bytes", "N", "moved by one launch, such as 12x16M; adds a row in GB/s", CG_OPTION_TEXT,
          &wish->bytes, 0, 0},
@@ -59,7 +60,7 @@ static int parse(study *self, int argc, char **argv)
          CG_OPTION_TEXT, &wish->roof, 0, 0},
         CG_DEVICE_OPTIONS(&self->run),
         CG_STORE_OPTIONS(&self->run),
-        {0}};
+        {}};
     const cg_usage_text usage = {
         "clgauge kernel", "FILE --size N [NAME=[TYPE:]VALUE...]",
         "Times a kernel from OpenCL C or SPIR-V on every device, and checks its results.\n"
@@ -83,15 +84,15 @@ static int parse(study *self, int argc, char **argv)
 /* A product of numbers such as 2x1024x1024x1024, 12x16M or 2e9. Leaves 0 if there is no text. */
 static bool read_work(const char *text, double *work, cg_error *error)
 {
-    *work = text != NULL;
-    for (const char *at = text; at; at = strchr(at, 'x') ? strchr(at, 'x') + 1 : NULL) {
+    *work = text != nullptr;
+    for (const char *at = text; at; at = strchr(at, 'x') ? strchr(at, 'x') + 1 : nullptr) {
         cg_path factor = cg_path_of("%.*s", (int)strcspn(at, "x"), at);
-        char *end = NULL;
+        char *end = nullptr;
         size_t sizes[3];
         double number = strtod(factor.text, &end);
-        *work *= cg_choice_sizes(&(cg_choice){0}, factor.text, sizes) ? (double)sizes[0]
-                 : *end                                               ? 0
-                                                                      : number;
+        *work *= cg_choice_sizes(&(cg_choice){}, factor.text, sizes) ? (double)sizes[0]
+                 : *end                                              ? 0
+                                                                     : number;
         if (!(*work >= 1 && *work < 1e30))
             return cg_error_set(
                 error, "--bytes and --ops take amounts such as 2e9 or 12x16M, not '%s'", text);
@@ -115,7 +116,7 @@ static const cg_case *add_case(study *self, const char *suffix, const cg_unit *u
     for (size_t i = 0; i < index; i++)
         if (strcmp(metric, self->metrics[i]) == 0)
             cg_append(metric, sizeof *self->metrics, ".%zu", index + 1);
-    self->cases[index] = (cg_case){metric, unit, "", &self->experiment, detail, NULL, NULL};
+    self->cases[index] = (cg_case){metric, unit, "", &self->experiment, detail, nullptr, nullptr};
     return &self->cases[index];
 }
 
@@ -266,7 +267,7 @@ static int measure(study *self, int argc, char **argv)
     for (size_t i = 0; i < wish->argument_count; i++)
         cg_append(run->options, sizeof run->options, " %s", wish->arguments[i]);
     int status = cg_run_conduct(run);
-    run->worker_arguments = NULL;
+    run->worker_arguments = nullptr;
     cg_os_remove_folder(folder.text);
     conclude(self);
     return status;
@@ -289,7 +290,7 @@ static int serve_or_measure(const char *library, int argc, char **argv)
 
 int cg_command_kernel(int argc, char **argv)
 {
-    return serve_or_measure(NULL, argc, argv);
+    return serve_or_measure(nullptr, argc, argv);
 }
 
 int cg_serve_kernel(const char *library, int argc, char **argv)

@@ -15,13 +15,13 @@ typedef struct {
 
 static declaration declared(cl_kernel kernel, cl_uint index)
 {
-    declaration of = {0};
+    declaration of = {};
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof of.name.text - 1, of.name.text,
-                       NULL);
+                       nullptr);
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof of.type.text - 1,
-                       of.type.text, NULL);
+                       of.type.text, nullptr);
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof of.space, &of.space,
-                       NULL);
+                       nullptr);
     if (!of.name.text[0])
         cg_format(of.name.text, sizeof of.name.text, "%u", index);
     return of;
@@ -31,7 +31,8 @@ static void append_signature(cg_error *problem, const cg_task *task)
 {
     static const char *const spaces[] = {"global ", "local ", "constant "};
     cg_label name = {""};
-    clGetKernelInfo(task->kernel, CL_KERNEL_FUNCTION_NAME, sizeof name.text - 1, name.text, NULL);
+    clGetKernelInfo(task->kernel, CL_KERNEL_FUNCTION_NAME, sizeof name.text - 1, name.text,
+                    nullptr);
     cg_append(problem->text, sizeof problem->text, "; the kernel is %s(", name.text);
     for (cl_uint i = 0; i < task->count; i++) {
         declaration of = declared(task->kernel, i);
@@ -68,9 +69,9 @@ static void fill_scalar(cg_trial *trial, const cg_choice *choice, cg_parameter *
     if (!cg_task_memory(trial, parameter, lanes * element->bytes))
         return;
     unsigned given = 0;
-    for (const char *at = text; at; given++, at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL) {
+    for (const char *at = text; at; given++, at = strchr(at, ',') ? strchr(at, ',') + 1 : nullptr) {
         cg_path item = cg_path_of("%.*s", (int)strcspn(at, ","), at);
-        char *end = NULL;
+        char *end = nullptr;
         size_t sizes[3];
         long double value = strtold(item.text, &end);
         if (cg_choice_sizes(choice, item.text, sizes))
@@ -108,7 +109,7 @@ static void *read_array(cg_trial *trial, const char *path, size_t *bytes)
     char *content = cg_os_read_file(path, bytes);
     if (!content)
         cg_reject(trial, CG_FAILED, "cannot read %s: %s", path, strerror(errno));
-    void *copy = content ? cg_scratch(trial, *bytes) : NULL;
+    void *copy = content ? cg_scratch(trial, *bytes) : nullptr;
     if (copy)
         memcpy(copy, content, *bytes);
     free(content);
@@ -152,7 +153,7 @@ static const cg_element *element_for(cg_trial *trial, const declaration *of, con
     size_t length = strcspn(*text, ":");
     const cg_element *named =
         (*text)[length] ? cg_element_named(cg_path_of("%.*s", (int)length, *text).text, lanes)
-                        : NULL;
+                        : nullptr;
     if (strncmp(of->type.text, "image", 5) == 0 || strcmp(of->type.text, "sampler_t") == 0)
         cg_reject(trial, CG_FAILED, "clgauge cannot make images or samplers, such as %s",
                   of->name.text);
@@ -217,10 +218,10 @@ static void expect(cg_trial *trial, cg_parameter *parameter, const char *path)
 void cg_choice_fill(cg_trial *trial, const cg_choice *choice, cg_task *task)
 {
     const cg_wish *wish = choice->wish;
-    const char *texts[CG_MOST_PARAMETERS] = {NULL}, *expected[CG_MOST_PARAMETERS] = {NULL};
+    const char *texts[CG_MOST_PARAMETERS] = {nullptr}, *expected[CG_MOST_PARAMETERS] = {nullptr};
     cl_uint count = 0;
     if (CG_CALL(trial, clGetKernelInfo, task->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
-                NULL) &&
+                nullptr) &&
         count > CG_MOST_PARAMETERS)
         cg_reject(trial, CG_FAILED, "the kernel has more than %d parameters", CG_MOST_PARAMETERS);
     if (!cg_ok(trial))

@@ -5,19 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reads a whole number with an optional K, M or G. Returns where it ends, or NULL. */
+/* Reads a whole number with an optional K, M or G. Returns where it ends, or nullptr. */
 static const char *read_number(const char *text, size_t *number)
 {
     static const char suffixes[] = "KMG";
-    char *end = NULL;
+    char *end = nullptr;
     double value = isdigit((unsigned char)*text) ? (double)strtoull(text, &end, 10) : 0;
-    const char *suffix = end && *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
+    const char *suffix = end && *end ? strchr(suffixes, toupper((unsigned char)*end)) : nullptr;
     if (suffix)
         value *= (double)(UINT64_C(1) << 10 * (suffix - suffixes + 1));
     if (value < 1 || value > 0x1p40)
-        return NULL;
+        return nullptr;
     *number = (size_t)value;
-    return end + (suffix != NULL);
+    return end + (suffix != nullptr);
 }
 
 static const char *read_factor(const cg_choice *choice, const char *text, size_t *number)
@@ -25,7 +25,7 @@ static const char *read_factor(const cg_choice *choice, const char *text, size_t
     for (const char *at = choice->label; *at; at += strcspn(at, " "), at += *at == ' ') {
         size_t length = strcspn(at, "=");
         if (strncmp(text, at, length) == 0 && strchr("x", text[length]))
-            return read_number(at + length + 1, number) ? text + length : NULL;
+            return read_number(at + length + 1, number) ? text + length : nullptr;
     }
     return read_number(text, number);
 }

@@ -20,7 +20,7 @@ static bool is_raw_array(const char *path, cg_error *error)
         return cg_error_set(error, "cannot read %s: %s", path, strerror(errno));
     size_t digits = 0, letters = 0, length = strlen(start);
     for (const char *at = start; *at; at++) {
-        digits += strchr("0123456789.,;+-eE \t\r\n", *at) != NULL;
+        digits += strchr("0123456789.,;+-eE \t\r\n", *at) != nullptr;
         letters += *at >= ' ' && *at <= '~';
     }
     bool numbers =
@@ -68,7 +68,7 @@ static cl_program create(cg_trial *trial, const cg_wish *wish)
     cg_path line = cg_path_of("#line 1 \"%.*s\"\n", (int)strcspn(name, "\"\\\n"), name);
     const char *parts[] = {line.text, cg_text_skip_bom(wish->content)};
     return CG_CREATE(trial, clCreateProgramWithSource, trial->context, CG_COUNT(parts), parts,
-                     NULL);
+                     nullptr);
 }
 
 static cg_path options_of(const cg_choice *choice)
@@ -89,12 +89,12 @@ static cl_kernel pick_kernel(cg_trial *trial, cl_program program, const char *wa
 {
     char names[8192] = "";
     CG_CALL(trial, clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names,
-            NULL);
+            nullptr);
     for (char *at = names; (at = strchr(at, ';'));)
         *at = ' ';
     if (!names[0])
         cg_reject(trial, CG_FAILED, "the file has no kernel");
-    else if (wanted ? !cg_text_has_word(names, wanted) : strchr(names, ' ') != NULL)
+    else if (wanted ? !cg_text_has_word(names, wanted) : strchr(names, ' ') != nullptr)
         cg_reject(trial, CG_FAILED, "give --name with one of the file's kernels: %s", names);
     return cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, wanted ? wanted : names));
 }
@@ -113,7 +113,7 @@ void cg_choice_prepare(cg_trial *trial)
     task->work = 1;
     task->tolerance = wish->tolerance;
     task->label = choice->label;
-    task->folder = wish->unchecked ? NULL : wish->folder;
+    task->folder = wish->unchecked ? nullptr : wish->folder;
     cg_choice_fill(trial, choice, task);
     cg_task_prepare(trial);
     /* The file and the arguments are the same for every variant. */

@@ -32,7 +32,7 @@ int cg_command_list(int argc, char **argv)
 {
     bool markdown = false;
     const cg_option options[] = {
-        {"markdown", NULL, "print Markdown tables", CG_OPTION_FLAG, &markdown, 0, 0}, {0}};
+        {"markdown", nullptr, "print Markdown tables", CG_OPTION_FLAG, &markdown, 0, 0}, {}};
     const cg_usage_text usage = {"clgauge list", "[SELECTOR...]",
                                  "Shows the programs and metrics that 'clgauge run' can select.",
                                  options};

@@ -35,7 +35,7 @@ cg_roof cg_peak_roof(const cg_grid *grid, size_t line, size_t column)
     static const char program[] = "roofline.";
     const char *metric = grid->lines[line]->metric;
     if (strncmp(metric, program, strlen(program)) != 0)
-        return (cg_roof){0};
+        return (cg_roof){};
     return (cg_roof){
         cg_grid_headline(grid, cg_path_of("compute.%s", metric + strlen(program)).text, column),
         cg_grid_headline(grid, "bandwidth.read", column)};

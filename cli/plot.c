@@ -6,9 +6,8 @@
 #include <errno.h>
 #include <string.h>
 
-static void count_chart(const cg_row *first, const char *path, void *count)
+static void count_chart(const cg_row *, const char *, void *count)
 {
-    (void)first, (void)path;
     ++*(size_t *)count;
 }
 
@@ -21,7 +20,8 @@ static int draw(const cg_runs *runs, const char *out, const char *scripts)
     }
     size_t count = 0;
     cg_error error;
-    cg_drawing drawing = {scripts, folder.text, "svg png", cg_peak_roof, NULL, count_chart, &count};
+    cg_drawing drawing = {scripts, folder.text, "svg png", cg_peak_roof,
+                          nullptr, count_chart, &count};
     if (cg_chart_draw(runs->grid, &drawing, &error) != CG_DRAWN) {
         cg_complain("%s", error.text);
         return CG_EXIT_FAILED;

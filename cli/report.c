@@ -38,27 +38,27 @@ static void fill_peaks(cg_table *table, const void *context)
 {
     const cg_runs *runs = context;
     cg_table_row(table,
-                 (const char *[]){"device", "metric", "share of the theoretical peak", NULL});
+                 (const char *[]){"device", "metric", "share of the theoretical peak", nullptr});
     for (size_t i = 0; i < runs->grid->cell_count; i++) {
         const cg_cell *cell = &runs->grid->cells[i];
         double share = cg_peak_share(runs, cell->column, cell->row);
         if (!isnan(share))
             cg_table_row(table, (const char *[]){cell->row->device, cell->row->metric,
-                                                 cg_path_of("%.1f%%", 100 * share).text, NULL});
+                                                 cg_path_of("%.1f%%", 100 * share).text, nullptr});
     }
 }
 
 static void fill_notes(cg_table *table, const void *context)
 {
     const cg_grid *grid = context;
-    cg_table_row(table,
-                 (const char *[]){"device", "metric", "status", "timer", "variant", "note", NULL});
+    cg_table_row(
+        table, (const char *[]){"device", "metric", "status", "timer", "variant", "note", nullptr});
     for (size_t i = 0; i < grid->cell_count; i++) {
         const cg_row *row = grid->cells[i].row;
         if (isnan(row->x))
             cg_table_row(table,
                          (const char *[]){row->device, row->metric, cg_status_name(row->status),
-                                          row->timer, row->variant, row->note, NULL});
+                                          row->timer, row->variant, row->note, nullptr});
     }
 }
 
@@ -91,8 +91,8 @@ static void fill_meanings(cg_table *table, const void *context)
     const cg_grid *grid = context;
     cg_plan plan;
     cg_error error;
-    cg_table_row(table, (const char *[]){"metric", "unit", "meaning", NULL});
-    if (!cg_plan_make(&plan, cg_programs, NULL, 0, CG_MODE_CHECK, &error))
+    cg_table_row(table, (const char *[]){"metric", "unit", "meaning", nullptr});
+    if (!cg_plan_make(&plan, cg_programs, nullptr, 0, CG_MODE_CHECK, &error))
         return;
     for (const cg_job *job = plan.jobs; job < plan.jobs + plan.count; job++) {
         cg_row like = {.metric = job->of->metric,
@@ -100,7 +100,7 @@ static void fill_meanings(cg_table *table, const void *context)
                                            : NAN};
         if (cg_grid_line(grid, &like) != CG_ABSENT)
             cg_table_row(table, (const char *[]){job->of->metric, job->of->unit->name,
-                                                 job->of->meaning, NULL});
+                                                 job->of->meaning, nullptr});
     }
     cg_plan_free(&plan);
 }
@@ -109,7 +109,7 @@ static void fill_devices(cg_table *table, const void *context)
 {
     const cg_runs *runs = context;
     cg_table_row(table, (const char *[]){"device", "name", "platform", "driver", "compute units",
-                                         "memory", NULL});
+                                         "memory", nullptr});
     for (size_t i = 0; i < runs->grid->column_count; i++) {
         const cg_row *row = runs->grid->columns[i];
         const cg_specs *specs = cg_saved_specs(runs->run_of[i], runs->id_of[i]);
@@ -120,16 +120,16 @@ static void fill_devices(cg_table *table, const void *context)
         if (specs && specs->global_bytes > 0 && specs->global_bytes < 1e18)
             memory = cg_label_bytes((uint64_t)specs->global_bytes);
         cg_table_row(table, (const char *[]){row->device, row->device_name, row->platform,
-                                             row->driver, units.text, memory.text, NULL});
+                                             row->driver, units.text, memory.text, nullptr});
     }
 }
 
 static void fill_facts(cg_table *table, const void *context)
 {
     const cg_saved *run = context;
-    cg_table_row(table, (const char *[]){"run", run->name, NULL});
+    cg_table_row(table, (const char *[]){"run", run->name, nullptr});
     for (size_t i = 0; i < run->fact_count; i++)
-        cg_table_row(table, (const char *[]){run->facts[i].key, run->facts[i].value, NULL});
+        cg_table_row(table, (const char *[]){run->facts[i].key, run->facts[i].value, nullptr});
 }
 
 static void print_method(FILE *out, const cg_runs *runs)
@@ -188,7 +188,7 @@ static int write_page(const cg_runs *runs, const char *out, const char *scripts)
         cg_complain("%s exists and is not an .html file, so it is left as it is", path.text);
         return CG_EXIT_USAGE;
     }
-    char *page = NULL;
+    char *page = nullptr;
     size_t bytes = 0;
     FILE *stream = open_memstream(&page, &bytes);
     bool drawn = stream && print_page(stream, runs, scripts);

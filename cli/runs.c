@@ -6,9 +6,9 @@
 
 static void rename_twins(cg_runs *runs, char *const *operands)
 {
-    cg_intern names = {0};
+    cg_intern names = {};
     for (size_t i = 0; i < runs->count; i++)
-        cg_intern_add(&names, runs->items[i].name, strlen(runs->items[i].name), NULL);
+        cg_intern_add(&names, runs->items[i].name, strlen(runs->items[i].name), nullptr);
     for (size_t i = 0; i < runs->count && names.count < runs->count; i++) {
         char clean[256];
         cg_text_clean(clean, sizeof clean - 24, operands[i]);
@@ -58,7 +58,7 @@ static bool add_device(cg_runs *runs, const cg_saved *run, size_t column, size_t
     runs->id_of[index] = id;
     for (size_t line = 0; line < run->grid.line_count; line++) {
         const cg_cell *cell = cg_grid_cell(&run->grid, line, column);
-        cg_row row = cell ? *cell->row : (cg_row){0};
+        cg_row row = cell ? *cell->row : (cg_row){};
         row.device = label.text;
         if (cell && !cg_rows_add(&runs->joined_rows, &row))
             return false;
@@ -129,14 +129,14 @@ void cg_runs_free(cg_runs *runs)
 int cg_runs_show(const cg_showing *showing, int argc, char **argv)
 {
     cg_path installed = cg_os_shared_path("");
-    const char *out = NULL, *scripts = installed.text;
-    cg_words devices = {0};
+    const char *out = nullptr, *scripts = installed.text;
+    cg_words devices = {};
     const cg_option options[] = {
         {"device", "SEL", "only this device; may be repeated", CG_OPTION_LIST, &devices, 0, 0},
         {"out", showing->out_placeholder, showing->out_help, CG_OPTION_TEXT, &out, 0, 0},
         {"scripts", "DIR", "draw with the gnuplot scripts in this folder", CG_OPTION_TEXT, &scripts,
          0, 0},
-        {0}};
+        {}};
     const cg_usage_text usage = {showing->command, "RUN...", showing->about, options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);
     if (status != CG_PROCEED)

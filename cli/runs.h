@@ -32,7 +32,8 @@ void cg_runs_free(cg_runs *runs);
 /* A command that draws runs: plot or report. */
 typedef struct {
     const char *command, *about, *out_placeholder, *out_help;
-    int (*show)(const cg_runs *runs, const char *out, const char *scripts); /* `out` may be NULL */
+    int (*show)(const cg_runs *runs, const char *out,
+                const char *scripts); /* `out` may be nullptr */
 } cg_showing;
 
 /* Parses its command line, joins the runs and shows them. Returns the exit status. */

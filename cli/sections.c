@@ -89,7 +89,7 @@ static void print_section(FILE *out, const cg_grid *grid, const cg_drawing *draw
 bool cg_sections_print(FILE *out, const cg_grid *grid, const char *scripts)
 {
     cg_path folder = cg_os_temporary_folder();
-    cg_drawing drawing = {scripts, folder.text, "svg", cg_peak_roof, NULL, embed_plot, out};
+    cg_drawing drawing = {scripts, folder.text, "svg", cg_peak_roof, nullptr, embed_plot, out};
     cg_drawn result = folder.text[0] ? CG_DRAWN : CG_NOT_DRAWN;
     cg_error error;
     cg_error_set(&error, "cannot make a temporary folder: %s", strerror(errno));

@@ -4,5 +4,5 @@
 
 int main(int argc, char **argv)
 {
-    return cg_main(argc, argv, cg_programs, NULL);
+    return cg_main(argc, argv, cg_programs, nullptr);
 }

@@ -20,7 +20,7 @@ void clgauge_kernel(clgauge_trial *self, const char *source, const char *name, s
     if (!global_size || !(work > 0 && isfinite(work)))
         cg_reject(trial, CG_FAILED, "clgauge_kernel needs a global size and work above 0");
     cl_program program = cg_own_program(
-        trial, CG_CREATE(trial, clCreateProgramWithSource, trial->context, 1, &source, NULL));
+        trial, CG_CREATE(trial, clCreateProgramWithSource, trial->context, 1, &source, nullptr));
     cg_compile(trial, program, "");
     *self->task =
         (cg_task){.kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name)),
@@ -32,21 +32,23 @@ void clgauge_kernel(clgauge_trial *self, const char *source, const char *name, s
                   .label = ""};
 }
 
-/* NULL if the trial has failed. */
+/* nullptr if the trial has failed. */
 static cg_parameter *add(const clgauge_trial *self, cg_parameter_kind kind, const void *data,
                          size_t bytes)
 {
     cg_task *task = self->task;
-    if (!task->kernel || task->count == CG_MOST_PARAMETERS)
+    if (!task->kernel || task->count == CG_MOST_PARAMETERS) {
         cg_reject(self->trial, CG_FAILED,
                   "clgauge_kernel comes first, and takes up to %d arguments", CG_MOST_PARAMETERS);
+        return nullptr;
+    }
     if (!cg_ok(self->trial))
-        return NULL;
+        return nullptr;
     cg_parameter *parameter = &task->parameters[task->count];
     cg_format(parameter->name.text, sizeof parameter->name.text, "argument %zu", task->count++);
     parameter->kind = kind;
     if (!cg_task_memory(self->trial, parameter, bytes))
-        return NULL;
+        return nullptr;
     if (data)
         memcpy(parameter->data, data, bytes);
     return parameter;
@@ -68,7 +70,7 @@ void clgauge_buffer(clgauge_trial *self, const char *type, size_t count, const v
     }
     size_t bytes = cg_min(count, SIZE_MAX / 256) * lanes * element->bytes;
     cg_parameter *parameter = add(self, CG_BUFFER, data, bytes);
-    void *copy = parameter && expected ? cg_scratch(self->trial, bytes) : NULL;
+    void *copy = parameter && expected ? cg_scratch(self->trial, bytes) : nullptr;
     if (parameter)
         parameter->element = element;
     if (copy) {
@@ -93,7 +95,7 @@ static bool declare(cg_case *of, const clgauge_benchmark *benchmark,
 {
     static const cg_unit *const units[] = {&cg_gbytes, &cg_gflops, &cg_gops, &cg_microseconds};
     const char *metric = benchmark->metric ? benchmark->metric : "";
-    *of = (cg_case){metric, NULL, "", experiment, benchmark, NULL, NULL};
+    *of = (cg_case){metric, nullptr, "", experiment, benchmark, nullptr, nullptr};
     for (size_t i = 0; i < CG_COUNT(units) && benchmark->unit; i++)
         if (strcmp(benchmark->unit, units[i]->name) == 0)
             of->unit = units[i];
@@ -111,12 +113,13 @@ int clgauge_main(int argc, char **argv, const clgauge_benchmark *benchmarks, siz
 {
     const cg_experiment experiment = cg_task_experiment(prepare);
     cg_case *cases = calloc(count + 1, sizeof *cases);
-    bool sound = cases != NULL;
+    bool sound = cases != nullptr;
     for (size_t i = 0; i < count && sound; i++)
         sound = declare(&cases[i], &benchmarks[i], &experiment);
     const cg_program program = {.name = cg_path_name(argv[0]), .cases = cases, .case_count = count};
-    int status = sound ? cg_main(argc, argv, (const cg_program *const[]){&program, NULL}, NULL)
-                       : CG_EXIT_USAGE;
+    int status = sound
+                     ? cg_main(argc, argv, (const cg_program *const[]){&program, nullptr}, nullptr)
+                     : CG_EXIT_USAGE;
     free(cases);
     return status;
 }

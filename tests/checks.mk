@@ -4,7 +4,8 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 C_FILES := $(wildcard $(addsuffix /*.[ch],bench bench/* cli common common/* include library tests/* examples/*))
 SHELL_FILES := $(filter-out %.gp,$(wildcard scripts/* tests/*.sh tests/*/*.sh)) .ci/run tests/run \
 	packaging/manual packaging/candidates packaging/clgauge.bash.in
-TIDY := clang-tidy --quiet
+CLANG_SUFFIX ?= -22
+TIDY := clang-tidy$(CLANG_SUFFIX) --quiet
 
 .PHONY: test lint
 
@@ -14,12 +15,13 @@ test: all $(BUILD)/tests/layer.so ## run the tests, or with ARGS=WORD those whos
 	@BUILD=$(BUILD) tests/run $(ARGS)
 
 lint: $(BUILD)/ready ## run each language's linters and strict compiler; `make setup lint` gets them
-	clang-format --dry-run --Werror $(C_FILES) examples/cpp/*.cpp
-	@for compiler in gcc clang; do echo "$$compiler $(WARNINGS) -Werror"; \
+	clang-format$(CLANG_SUFFIX) --dry-run --Werror $(C_FILES) examples/cpp/*.cpp
+	@for compiler in gcc clang$(CLANG_SUFFIX); do echo "$$compiler $(WARNINGS) -Werror"; \
 		$$compiler $(OWN_FLAGS) -Icli -Ibench -Werror -fsyntax-only $(filter %.c,$(C_FILES)) || exit; done
 	@echo $(TIDY); printf '%s\n' $(filter %.c,$(C_FILES)) | \
 		xargs -P "$$(nproc)" -I FILE $(TIDY) FILE -- $(OWN_FLAGS) -Icli -Ibench -fno-caret-diagnostics
-	$(TIDY) examples/cpp/*.cpp -- -std=c++17 -Iinclude $(WARNINGS) -Werror
+	$(TIDY) examples/cpp/*.cpp -- -std=c++23 -Iinclude $(WARNINGS) -Werror \
+		--gcc-install-dir="$$(dirname "$$(g++ -print-libgcc-file-name)")"
 	shellcheck -x $(SHELL_FILES)
 	zsh -n packaging/_clgauge.in
 	yamllint --strict .github

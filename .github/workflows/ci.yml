@@ -6,10 +6,15 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: gcc:16
     timeout-minutes: 30
     steps:
-      - run: apt-get update && apt-get install -y git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
+      - uses: lukka/get-cmake@latest
+        with:
+          cmakeVersion: ~4.4.0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run

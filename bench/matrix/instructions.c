@@ -4,32 +4,53 @@
 #include <limits.h>
 #include <string.h>
 
-#define WGMMA(type, k, types, flags)                                \
-    {                                                               \
-        "wgmma", type, CG_WGMMA, 64, 256, k, 64, 128, 90, 90, NULL, \
-            "-DPTX=m64n256k" #k "." types " -DFLAGS=" #flags        \
-    }
-#define MMA(type, m, k, capability, registers, types)                                   \
-    {                                                                                   \
-        "mma_m" #m "n8k" #k, type, CG_MMA, m, 8, k, 32, 32, capability, UINT_MAX, NULL, \
-            "-DPTX=m" #m "n8k" #k ".row.col." types " -DREGISTERS=" #registers          \
-    }
-#define MFMA(type, size, k, chips, name, operand)                                         \
-    {                                                                                     \
-        "mfma_" #size "x" #size "x" #k, type, CG_AMD, size, size, k, 64, 64, 0, 0, chips, \
-            "-DBUILTIN=__builtin_amdgcn_mfma_" name " -DOPERAND=" operand                 \
-    }
-#define WMMA(type, lanes, chips, name, operand)                           \
-    {                                                                     \
-        "wmma", type, CG_AMD, 16, 16, 16, lanes, 32, 0, 0, chips,         \
-            "-DBUILTIN=__builtin_amdgcn_wmma_" name " -DOPERAND=" operand \
-    }
-#define DPAS(type, n, k, extension, name, a, b)                                 \
-    {                                                                           \
-        "dpas", type, CG_DPAS, 8, n, k, n, n, 0, 0,                             \
-            "cl_intel_subgroup_matrix_multiply_accumulate" extension,           \
-            "-DBUILTIN=intel_sub_group_" name " -DOPERAND=" a " -DB_OPERAND=" b \
-    }
+#define WGMMA(type, k, types, flags)          \
+    {"wgmma", type, CG_WGMMA, 64, 256,     k, \
+     64,      128,  90,       90, nullptr, "-DPTX=m64n256k" #k "." types " -DFLAGS=" #flags}
+#define MMA(type, m, k, capability, registers, types) \
+    {"mma_m" #m "n8k" #k,                             \
+     type,                                            \
+     CG_MMA,                                          \
+     m,                                               \
+     8,                                               \
+     k,                                               \
+     32,                                              \
+     32,                                              \
+     capability,                                      \
+     UINT_MAX,                                        \
+     nullptr,                                         \
+     "-DPTX=m" #m "n8k" #k ".row.col." types " -DREGISTERS=" #registers}
+#define MFMA(type, size, k, chips, name, operand) \
+    {"mfma_" #size "x" #size "x" #k,              \
+     type,                                        \
+     CG_AMD,                                      \
+     size,                                        \
+     size,                                        \
+     k,                                           \
+     64,                                          \
+     64,                                          \
+     0,                                           \
+     0,                                           \
+     chips,                                       \
+     "-DBUILTIN=__builtin_amdgcn_mfma_" name " -DOPERAND=" operand}
+#define WMMA(type, lanes, chips, name, operand) \
+    {                                           \
+        "wmma", type, CG_AMD, 16,               \
+        16,     16,   lanes,  32,               \
+        0,      0,    chips,  "-DBUILTIN=__builtin_amdgcn_wmma_" name " -DOPERAND=" operand}
+#define DPAS(type, n, k, extension, name, a, b)                \
+    {"dpas",                                                   \
+     type,                                                     \
+     CG_DPAS,                                                  \
+     8,                                                        \
+     n,                                                        \
+     k,                                                        \
+     n,                                                        \
+     n,                                                        \
+     0,                                                        \
+     0,                                                        \
+     "cl_intel_subgroup_matrix_multiply_accumulate" extension, \
+     "-DBUILTIN=intel_sub_group_" name " -DOPERAND=" a " -DB_OPERAND=" b}
 
 #define CDNA "gfx908 gfx90a gfx942"
 #define RDNA3 "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151"
@@ -44,7 +65,7 @@ const cg_instruction cg_instructions[] = {
 
     MMA(CG_FP16, 16, 16, 80, 424, "f32.f16.f16.f32"),
     MMA(CG_FP16, 16, 8, 75, 214, "f32.f16.f16.f32"),
-    {"mma_m8n8k4", CG_FP16, CG_VOLTA_MMA, 8, 8, 16, 32, 32, 70, 72, NULL,
+    {"mma_m8n8k4", CG_FP16, CG_VOLTA_MMA, 8, 8, 16, 32, 32, 70, 72, nullptr,
      "-DPTX=m8n8k4.row.col.f32.f16.f16.f32 -DREGISTERS=228"},
     MMA(CG_BF16, 16, 16, 80, 424, "f32.bf16.bf16.f32"),
     MMA(CG_TF32, 16, 8, 80, 424, "f32.tf32.tf32.f32"),
@@ -78,7 +99,7 @@ const cg_instruction cg_instructions[] = {
     DPAS(CG_INT8, 8, 32, "", "i8_i8_matrix_mad_k32", "int8", "int8"),
     DPAS(CG_INT8, 16, 32, "", "i8_i8_matrix_mad_k32", "short8", "int8"),
     DPAS(CG_TF32, 16, 8, "_tf32", "tf32_tf32_matrix_mad_k8", "float4", "float8"),
-    {0},
+    {},
 };
 
 bool cg_instruction_fits(const cg_instruction *of, const cg_device *device, size_t sub_group)

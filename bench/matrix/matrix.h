@@ -31,7 +31,7 @@ void cg_instruction_options(const cg_instruction *instruction, char *out, size_t
 
 /* A and -A + G are multiplied by B in turn. G is 1 in the first column and otherwise 0, so sums
  * grow with every round, and slowly enough to stay exact in fp8's 14 bits. (operands.c) */
-enum { CG_MATRIX_MOST_ROUNDS = 512 };
+static constexpr int CG_MATRIX_MOST_ROUNDS = 512;
 
 typedef struct {
     unsigned char a[2][2048], b[8192];

@@ -5,20 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_K = 32 };
+static constexpr int MOST_K = 32;
 
 unsigned cg_operand_bytes(cg_operand_type type)
 {
-    static const unsigned bytes[] = {
-        [CG_FP16] = 2, [CG_BF16] = 2, [CG_TF32] = 4, [CG_FP64] = 8, [CG_INT8] = 1, [CG_FP8] = 1};
+    static const unsigned bytes[] = {[CG_FP16] = 2, [CG_BF16] = 2, [CG_TF32] = 4,
+                                     [CG_FP64] = 8, [CG_INT8] = 1, [CG_FP8] = 1};
     return bytes[type];
 }
 
 /* For a value other than 0, and below 8 in size. Devices are little-endian. */
 static void put(unsigned char *to, cg_operand_type type, int value)
 {
-    static const int exponent_bits[] = {
-        [CG_FP16] = 5, [CG_BF16] = 8, [CG_TF32] = 8, [CG_FP64] = 11, [CG_INT8] = 1, [CG_FP8] = 4};
+    static const int exponent_bits[] = {[CG_FP16] = 5,  [CG_BF16] = 8, [CG_TF32] = 8,
+                                        [CG_FP64] = 11, [CG_INT8] = 1, [CG_FP8] = 4};
     int bits = 8 * (int)cg_operand_bytes(type), fraction = bits - 1 - exponent_bits[type],
         power = ilogb(value);
     /* The leading bit of the mantissa carries into the exponent. */
@@ -59,7 +59,7 @@ static int draw(uint64_t n)
 
 cg_products cg_operands_make(cg_operands *operands, const cg_instruction *of)
 {
-    int64_t a_sums[MOST_K] = {0}, b_sums[MOST_K] = {0};
+    int64_t a_sums[MOST_K] = {}, b_sums[MOST_K] = {};
     size_t bytes = cg_operand_bytes(of->type);
     memset(operands, 0, sizeof *operands);
     for (unsigned i = 0; i < of->m * of->k; i++) {

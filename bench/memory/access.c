@@ -1,8 +1,10 @@
 /* Throughput by working set and access pattern. Word n of the data is n * FACTOR. */
 #include "memory.h"
 
-enum { WORD = sizeof(cl_uint), BANK_WORDS = 4096, BANK_STEPS = 32 };
-static const uint32_t FACTOR = 0x9e3779b1;
+static constexpr int WORD = sizeof(cl_uint);
+static constexpr int BANK_WORDS = 4096;
+static constexpr int BANK_STEPS = 32;
+static constexpr uint32_t FACTOR = 0x9e3779b1;
 
 typedef struct {
     cg_kernel kernel;
@@ -40,11 +42,11 @@ static void prepare_laps(cg_trial *trial)
 {
     take_data(trial, trial->x);
     if (cg_device_is_cpu(trial->device)) {
-        cg_offer(trial, (cg_shape){16, 4, 0, 1, NULL});
-        cg_offer(trial, (cg_shape){16, 1, 0, 1, NULL});
+        cg_offer(trial, (cg_shape){16, 4, 0, 1, nullptr});
+        cg_offer(trial, (cg_shape){16, 1, 0, 1, nullptr});
     } else {
-        cg_offer(trial, (cg_shape){4, 8, 0, 256, NULL});
-        cg_offer(trial, (cg_shape){4, 4, 0, 256, NULL});
+        cg_offer(trial, (cg_shape){4, 8, 0, 256, nullptr});
+        cg_offer(trial, (cg_shape){4, 4, 0, 256, nullptr});
     }
 }
 
@@ -110,7 +112,7 @@ static void prepare_scatter(cg_trial *trial)
                                trial->smallest ? 2
                                : cpu           ? 32768
                                                : 16,
-                               cpu ? 1 : 256, trial->x ? NULL : "random"});
+                               cpu ? 1 : 256, trial->x ? nullptr : "random"});
 }
 
 static void select_scatter(cg_trial *trial)
@@ -153,8 +155,9 @@ static void prepare_banks(cg_trial *trial)
 {
     state *self = trial->state;
     const cg_pattern *pattern = series(trial);
-    self->data = cg_buffer_of(trial, pattern ? pattern->tile : NULL, (size_t)BANK_WORDS * WORD);
-    cg_offer(trial, (cg_shape){0, 0, BANK_STEPS, cg_device_is_cpu(trial->device) ? 32 : 256, NULL});
+    self->data = cg_buffer_of(trial, pattern ? pattern->tile : nullptr, (size_t)BANK_WORDS * WORD);
+    cg_offer(trial,
+             (cg_shape){0, 0, BANK_STEPS, cg_device_is_cpu(trial->device) ? 32 : 256, nullptr});
 }
 
 static void select_banks(cg_trial *trial)
@@ -180,7 +183,7 @@ static void check_banks(cg_trial *trial, uint64_t rounds)
 {
     const uint32_t half = BANK_WORDS / 2,
                    offsets = half / BANK_STEPS * BANK_STEPS * (BANK_STEPS - 1) / 2;
-    uint32_t expected[256] = {0};
+    uint32_t expected[256] = {};
     for (uint32_t item = 0; item < trial->shape.group; item++)
         for (uint32_t round = 0; round < rounds; round++)
             expected[item] +=

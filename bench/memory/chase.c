@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-enum { WORD = sizeof(cl_uint), SMALL_BYTES = 4096, STEPS = 16 };
+static constexpr int WORD = sizeof(cl_uint);
+static constexpr int SMALL_BYTES = 4096;
+static constexpr int STEPS = 16;
 
 typedef struct {
     cg_kernel chase;
@@ -29,12 +31,12 @@ static uint32_t link_at(const state *self, uint64_t position)
 
 static cl_mem as_image(cg_trial *trial, cl_mem buffer)
 {
-    const size_t origin[3] = {0}, region[3] = {SMALL_BYTES / WORD / 4, 1, 1};
+    const size_t origin[3] = {}, region[3] = {SMALL_BYTES / WORD / 4, 1, 1};
     const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT32};
     const cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = region[0], .image_height = 1};
     cl_mem image = cg_own_memory(trial, CG_CREATE(trial, clCreateImage, trial->context,
-                                                  CL_MEM_READ_ONLY, &format, &shape, NULL));
+                                                  CL_MEM_READ_ONLY, &format, &shape, nullptr));
     CG_ENQUEUE(trial, clEnqueueCopyBufferToImage, trial->queue, buffer, image, 0, origin, region);
     return image;
 }
@@ -43,7 +45,7 @@ static cl_mem as_image(cg_trial *trial, cl_mem buffer)
  * wherever a launch runs. */
 static void lay_links(cg_trial *trial, const state *self)
 {
-    enum { CHUNK = 1 << 20 };
+    constexpr int CHUNK = 1 << 20;
     cg_shape shape = {.group = 256};
     cg_kernel link = cg_build_shape(trial, &shape, cg_source_memory, "link", "-DPART_links");
     cg_kernel visit = cg_build_shape(trial, &shape, cg_source_memory, "visit", "-DPART_links");
@@ -65,7 +67,7 @@ static void prepare(cg_trial *trial)
     if (!space)
         cg_use_working_set(trial, trial->x);
     self->links =
-        space ? cg_new_buffer(trial, SMALL_BYTES) : cg_device_data(trial, NULL)->pieces[0];
+        space ? cg_new_buffer(trial, SMALL_BYTES) : cg_device_data(trial, nullptr)->pieces[0];
     self->sums = cg_sums(trial, 1);
     self->spacing = cg_device_is_cpu(trial->device) || space ? 16 : 32;
     /* An odd count, so that no power of two of steps leads back to the start. */
@@ -98,9 +100,8 @@ static double launch(cg_trial *trial, uint64_t rounds)
     return (double)rounds * STEPS;
 }
 
-static void check(cg_trial *trial, uint64_t rounds)
+static void check(cg_trial *trial, uint64_t)
 {
-    (void)rounds;
     const state *self = trial->state;
     cg_expect_sums(trial, &(uint32_t){link_at(self, self->position)}, 1);
 }

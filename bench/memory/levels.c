@@ -2,12 +2,13 @@
  * that a curve is unclear rather than guess. */
 #include "memory.h"
 
-enum { MOST_POINTS = 128, FEWEST_POINTS = 3 };
+static constexpr int MOST_POINTS = 128;
+static constexpr int FEWEST_POINTS = 3;
 
-static const double FLAT = 1.25;     /* from one end of a plateau to the other */
-static const double DIP = 1.15;      /* a fall that noise alone does not explain */
-static const double APART = 1.7;     /* between levels; a TLB's miss adds less */
-static const double WIDEST_RISE = 8; /* in size; a longer rise could hide a level */
+static constexpr double FLAT = 1.25;     /* from one end of a plateau to the other */
+static constexpr double DIP = 1.15;      /* a fall that noise alone does not explain */
+static constexpr double APART = 1.7;     /* between levels; a TLB's miss adds less */
+static constexpr double WIDEST_RISE = 8; /* in size; a longer rise could hide a level */
 
 typedef struct {
     size_t first, last;          /* points */
@@ -54,7 +55,7 @@ static void find_levels(curve *self)
             last = first;
             continue;
         }
-        level *of = self->level_count ? &self->levels[self->level_count - 1] : NULL;
+        level *of = self->level_count ? &self->levels[self->level_count - 1] : nullptr;
         cg_estimate latency = {points[(first + last) / 2].value, points[first].value,
                                points[last].value};
         if (!of || latency.value >= APART * of->latest.value)

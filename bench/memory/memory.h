@@ -6,7 +6,7 @@
 
 extern const char cg_source_memory[];
 
-/* chase.c; the detail is NULL for global memory, or "local", "constant" or "image". */
+/* chase.c; the detail is nullptr for global memory, or "local", "constant" or "image". */
 extern const cg_experiment cg_memory_chase;
 
 /* access.c */

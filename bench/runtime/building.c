@@ -19,12 +19,12 @@ static cl_program from_source(cg_trial *trial, const state *self)
     const char *source = text;
     cg_format(text, sizeof text, "kernel void one(global uint *sums) { sums[0] = %uU; }",
               self->token);
-    return CG_CREATE(trial, clCreateProgramWithSource, trial->context, 1, &source, NULL);
+    return CG_CREATE(trial, clCreateProgramWithSource, trial->context, 1, &source, nullptr);
 }
 
 /* The same kernel in SPIR-V 1.0. An instruction starts with its length and its opcode. */
 #define OP(opcode, ...) \
-    (uint32_t) CG_COUNT(((uint32_t[]){0, __VA_ARGS__})) << 16 | (opcode), __VA_ARGS__
+    (uint32_t)CG_COUNT(((uint32_t[]){0, __VA_ARGS__})) << 16 | (opcode), __VA_ARGS__
 
 static cl_program from_spirv(cg_trial *trial, const state *self)
 {
@@ -55,7 +55,7 @@ static void release(cg_trial *trial)
         clReleaseKernel(self->kernel);
     if (self->program)
         clReleaseProgram(self->program);
-    self->kernel = NULL, self->program = NULL;
+    self->kernel = nullptr, self->program = nullptr;
     self->token += origin == CG_NEW_SOURCE || origin == CG_NEW_SPIRV;
 }
 
@@ -80,12 +80,12 @@ static void take_binary(cg_trial *trial, state *self)
     launch(trial, 1);
     cg_wait(trial);
     if (CG_CALL(trial, clGetProgramInfo, self->program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t),
-                &self->binary_bytes, NULL) &&
+                &self->binary_bytes, nullptr) &&
         !self->binary_bytes)
         cg_reject(trial, CG_UNSUPPORTED, "the driver gives no binary");
     self->binary = cg_scratch(trial, self->binary_bytes);
     CG_CALL(trial, clGetProgramInfo, self->program, CL_PROGRAM_BINARIES, sizeof self->binary,
-            &self->binary, NULL);
+            &self->binary, nullptr);
 }
 
 static void prepare(cg_trial *trial)
@@ -97,14 +97,13 @@ static void prepare(cg_trial *trial)
     if (origin == CG_NEW_SOURCE || origin == CG_NEW_SPIRV)
         self->token = (uint32_t)cg_hash((uint64_t)(1e6 * cg_os_seconds())) / 2;
     CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_ADDRESS_BITS,
-            sizeof self->address_bits, &self->address_bits, NULL);
+            sizeof self->address_bits, &self->address_bits, nullptr);
     if (origin == CG_BINARY)
         take_binary(trial, self);
 }
 
-static void check(cg_trial *trial, uint64_t size)
+static void check(cg_trial *trial, uint64_t)
 {
-    (void)size;
     cg_expect_sums(trial, &((const state *)trial->state)->token, 1);
 }
 

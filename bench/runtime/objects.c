@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE_WORDS = 1024, SETTINGS = 1000 };
+static constexpr int PAGE_WORDS = 1024;
+static constexpr int SETTINGS = 1000;
 
 typedef struct {
     cl_context context;
@@ -46,7 +47,7 @@ static void release(cg_trial *trial)
         clReleaseCommandQueue(self->queue);
     if (self->context)
         clReleaseContext(self->context);
-    self->buffer = NULL, self->queue = NULL, self->context = NULL;
+    self->buffer = nullptr, self->queue = nullptr, self->context = nullptr;
     self->token++;
 }
 
@@ -54,12 +55,12 @@ static void release(cg_trial *trial)
 static double list(cg_trial *trial, uint64_t size)
 {
     state *self = trial->state;
-    cg_process worker = {0};
-    cg_listing listing = {0};
-    cg_device *devices = NULL;
+    cg_process worker = {};
+    cg_listing listing = {};
+    cg_device *devices = nullptr;
     cg_error problem;
     cg_status status = CG_FAILED;
-    if (cg_remote_start(&worker, trial->session->library, NULL, NULL, &problem))
+    if (cg_remote_start(&worker, trial->session->library, nullptr, nullptr, &problem))
         status = cg_remote_list(&worker, CG_NO_DEADLINE, &listing, &devices, &problem);
     cg_os_forget(&worker);
     if (status != CG_OK)
@@ -73,9 +74,8 @@ static double list(cg_trial *trial, uint64_t size)
     return (double)size;
 }
 
-static void check_listing(cg_trial *trial, uint64_t size)
+static void check_listing(cg_trial *trial, uint64_t)
 {
-    (void)size;
     if (!((const state *)trial->state)->listed)
         cg_reject(trial, CG_WRONG, "a second process does not list the device");
 }
@@ -83,7 +83,7 @@ static void check_listing(cg_trial *trial, uint64_t size)
 static double create_context(cg_trial *trial, uint64_t size)
 {
     state *self = trial->state;
-    self->context = CG_CREATE(trial, clCreateContext, NULL, 1, &trial->handle, NULL, NULL);
+    self->context = CG_CREATE(trial, clCreateContext, nullptr, 1, &trial->handle, nullptr, nullptr);
     return (double)size;
 }
 
@@ -113,7 +113,7 @@ static double create_buffer(cg_trial *trial, uint64_t size)
 {
     state *self = trial->state;
     self->buffer = CG_CREATE(trial, clCreateBuffer, trial->context, 0,
-                             sizeof(cl_uint) * PAGE_WORDS * self->pages, NULL);
+                             sizeof(cl_uint) * PAGE_WORDS * self->pages, nullptr);
     return (double)size;
 }
 
@@ -131,9 +131,8 @@ static double touch(cg_trial *trial, uint64_t size)
     return (double)size;
 }
 
-static void check_touched(cg_trial *trial, uint64_t size)
+static void check_touched(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
     CG_RUN(trial, self->gather, self->pages, CG_MEM(self->sums), CG_MEM(self->buffer),
            CG_UINT(PAGE_WORDS));
@@ -146,9 +145,8 @@ static void check_buffer(cg_trial *trial, uint64_t size)
     check_touched(trial, size);
 }
 
-static double set_arguments(cg_trial *trial, uint64_t size)
+static double set_arguments(cg_trial *trial, uint64_t)
 {
-    (void)size;
     state *self = trial->state;
     for (int i = 0; i < SETTINGS; i++) {
         self->token++;
@@ -159,28 +157,31 @@ static double set_arguments(cg_trial *trial, uint64_t size)
     return 3 * SETTINGS;
 }
 
-static void check_arguments(cg_trial *trial, uint64_t size)
+static void check_arguments(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
-    cg_run(trial, self->stamp, 1, NULL);
+    cg_run(trial, self->stamp, 1, nullptr);
     cg_expect_sums(trial, &self->token, 1);
 }
 
-#define EXPERIMENT(timer, preparer, resetter, launcher, checker)                         \
-    {                                                                                    \
-        .clock = (timer), .state_bytes = sizeof(state), .prepare = (preparer),           \
-        .reset = (resetter), .launch = (launcher), .check = (checker), .finish = release \
-    }
+#define EXPERIMENT(timer, preparer, resetter, launcher, checker) \
+    {.clock = (timer),                                           \
+     .state_bytes = sizeof(state),                               \
+     .prepare = (preparer),                                      \
+     .reset = (resetter),                                        \
+     .launch = (launcher),                                       \
+     .check = (checker),                                         \
+     .finish = release}
 
-const cg_experiment cg_runtime_listing = EXPERIMENT(CG_CLOCK_CALL, NULL, NULL, list, check_listing);
+const cg_experiment cg_runtime_listing =
+    EXPERIMENT(CG_CLOCK_CALL, nullptr, nullptr, list, check_listing);
 const cg_experiment cg_runtime_context =
-    EXPERIMENT(CG_CLOCK_CALL, NULL, release, create_context, check_queue);
+    EXPERIMENT(CG_CLOCK_CALL, nullptr, release, create_context, check_queue);
 const cg_experiment cg_runtime_queue =
-    EXPERIMENT(CG_CLOCK_CALL, NULL, release, create_queue, check_queue);
+    EXPERIMENT(CG_CLOCK_CALL, nullptr, release, create_queue, check_queue);
 const cg_experiment cg_runtime_buffer =
     EXPERIMENT(CG_CLOCK_CALL, prepare, release, create_buffer, check_buffer);
 const cg_experiment cg_runtime_touch =
     EXPERIMENT(CG_CLOCK_HOST, prepare, renew_buffer, touch, check_touched);
 const cg_experiment cg_runtime_argument =
-    EXPERIMENT(CG_CLOCK_CALL, prepare_small, NULL, set_arguments, check_arguments);
+    EXPERIMENT(CG_CLOCK_CALL, prepare_small, nullptr, set_arguments, check_arguments);

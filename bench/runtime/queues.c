@@ -6,7 +6,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { LANES = 16, LINKS = 16, BURST = 256 };
+static constexpr int LANES = 16;
+static constexpr int LINKS = 16;
+static constexpr int BURST = 256;
 
 /* Of cl_khr_command_buffer. Headers differ about it, but the functions used here never changed. */
 typedef cl_int(CL_API_CALL *handler)(void *);
@@ -47,8 +49,8 @@ static void add_lanes(cg_trial *trial, size_t count, uint32_t launches, uint32_t
 static cl_int enqueue(const lane *on, cl_command_queue queue, cl_event after, cl_event *done)
 {
     const size_t one = 1;
-    return clEnqueueNDRangeKernel(queue, on->kernel.handle, 1, NULL, &one, &one, after ? 1 : 0,
-                                  after ? &after : NULL, done);
+    return clEnqueueNDRangeKernel(queue, on->kernel.handle, 1, nullptr, &one, &one, after ? 1 : 0,
+                                  after ? &after : nullptr, done);
 }
 
 /* The words start anew at each poisoning, and trial->touched counts the samples since. */
@@ -62,9 +64,8 @@ static void count_sample(cg_trial *trial)
     trial->touched++;
 }
 
-static void check(cg_trial *trial, uint64_t size)
+static void check(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
     uint32_t expected =
         cg_runtime_churned(CG_POISON, trial->touched * self->launches * self->rounds);
@@ -84,12 +85,11 @@ static void prepare_chain(cg_trial *trial)
     add_lanes(trial, 1, LINKS, 1);
 }
 
-static double launch_chain(cg_trial *trial, uint64_t size)
+static double launch_chain(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
     const cl_command_queue queues[] = {trial->queue, cg_second_queue(trial)};
-    cl_event before = NULL;
+    cl_event before = nullptr;
     for (size_t i = 0; i < LINKS; i++) {
         cl_event *done = cg_next_event(trial);
         /* A queue must be flushed before another waits for one of its events. */
@@ -107,9 +107,8 @@ static void prepare_callback(cg_trial *trial)
     add_lanes(trial, 1, 1, 1);
 }
 
-static void CL_CALLBACK note_time(cl_event event, cl_int status, void *self)
+static void CL_CALLBACK note_time(cl_event, cl_int, void *self)
 {
-    (void)event, (void)status;
     ((state *)self)->called_s = cg_os_seconds();
 }
 
@@ -119,7 +118,7 @@ static double launch_callback(cg_trial *trial, uint64_t size)
     cl_event *done = cg_next_event(trial);
     self->called_s = 0;
     double start_s = cg_os_seconds();
-    bool due = CG_CALL(trial, enqueue, self->lanes, trial->queue, NULL, done) &&
+    bool due = CG_CALL(trial, enqueue, self->lanes, trial->queue, nullptr, done) &&
                CG_CALL(trial, clSetEventCallback, *done, CL_COMPLETE, note_time, self);
     CG_CALL(trial, clFlush, trial->queue);
     /* Waiting in clFinish could hurry the callback, which a program that relies on it does not. */
@@ -140,19 +139,18 @@ static void prepare_batch(cg_trial *trial)
     cl_command_queue_properties offered = 0,
                                 wanted = trial->detail ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
     if (CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_QUEUE_PROPERTIES, sizeof offered,
-                &offered, NULL) &&
+                &offered, nullptr) &&
         wanted & ~offered)
         cg_reject(trial, CG_UNSUPPORTED, "the device has no out-of-order queues");
     add_lanes(trial, LANES, 1, trial->smallest ? 2 : 20000);
     self->lanes->queue = cg_new_queue(trial, wanted);
 }
 
-static double launch_batch(cg_trial *trial, uint64_t size)
+static double launch_batch(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
     for (size_t i = 0; i < LANES; i++)
-        CG_CALL(trial, enqueue, &self->lanes[i], self->lanes->queue, NULL, NULL);
+        CG_CALL(trial, enqueue, &self->lanes[i], self->lanes->queue, nullptr, nullptr);
     CG_CALL(trial, clFinish, self->lanes->queue);
     return LANES;
 }
@@ -172,14 +170,13 @@ static void feed(size_t index, void *context)
     state *self = context;
     lane *own = &self->lanes[index];
     for (uint32_t i = 0; i < self->launches && own->code == CL_SUCCESS; i++)
-        own->code = enqueue(own, own->queue, NULL, NULL);
+        own->code = enqueue(own, own->queue, nullptr, nullptr);
     cl_int finished = clFinish(own->queue);
     own->code = own->code == CL_SUCCESS ? finished : own->code;
 }
 
-static double launch_threads(cg_trial *trial, uint64_t size)
+static double launch_threads(cg_trial *trial, uint64_t)
 {
-    (void)size;
     state *self = trial->state;
     if (!cg_os_in_threads(self->lane_count, feed, self))
         cg_reject(trial, CG_FAILED, "cannot start a thread: %s", strerror(errno));
@@ -192,7 +189,7 @@ static double launch_threads(cg_trial *trial, uint64_t size)
 
 const char *cg_runtime_lacks_replay(const cg_device *device)
 {
-    return cg_device_has(device, "cl_khr_command_buffer") ? NULL
+    return cg_device_has(device, "cl_khr_command_buffer") ? nullptr
                                                           : "the device has no command buffers";
 }
 
@@ -212,23 +209,23 @@ static void prepare_replay(cg_trial *trial)
     add_lanes(trial, 1, LINKS, 1);
 
     const size_t one = 1;
-    cl_uint points[LINKS + 1] = {0};
-    self->commands = CG_CREATE(trial, create_commands, 1, &trial->queue, NULL);
+    cl_uint points[LINKS + 1] = {};
+    self->commands = CG_CREATE(trial, create_commands, 1, &trial->queue, nullptr);
     for (size_t i = 0; i < LINKS; i++)
-        CG_CALL(trial, record_kernel, self->commands, NULL, NULL, self->lanes->kernel.handle, 1,
-                NULL, &one, &one, i ? 1 : 0, i ? &points[i] : NULL, &points[i + 1], NULL);
+        CG_CALL(trial, record_kernel, self->commands, nullptr, nullptr, self->lanes->kernel.handle,
+                1, nullptr, &one, &one, i ? 1 : 0, i ? &points[i] : nullptr, &points[i + 1],
+                nullptr);
     CG_CALL(trial, finalize_commands, self->commands);
 }
 
-static double launch_replay(cg_trial *trial, uint64_t size)
+static double launch_replay(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
-    cl_int code = self->replay(0, NULL, self->commands, 0, NULL, NULL);
+    cl_int code = self->replay(0, nullptr, self->commands, 0, nullptr, nullptr);
     /* Just after clFinish, PoCL may refuse a buffer as if it were still pending. */
     for (int tries = 0; code == CL_INVALID_OPERATION && tries < 1000; tries++) {
         cg_os_sleep(50e-6);
-        code = self->replay(0, NULL, self->commands, 0, NULL, NULL);
+        code = self->replay(0, nullptr, self->commands, 0, nullptr, nullptr);
     }
     cg_called(trial, code, "clEnqueueCommandBufferKHR");
     return LINKS;

@@ -14,7 +14,7 @@ typedef enum { CG_NEW_SOURCE, CG_KNOWN_SOURCE, CG_BINARY, CG_NEW_SPIRV } cg_orig
 extern const cg_experiment cg_runtime_build;
 
 /* queues.c; a batch with any detail goes to an out-of-order queue. */
-enum { CG_RUNTIME_THREADS = 8 };
+static constexpr int CG_RUNTIME_THREADS = 8;
 extern const cg_experiment cg_runtime_chain, cg_runtime_callback, cg_runtime_batch,
     cg_runtime_threads, cg_runtime_replay;
 const char *cg_runtime_lacks_replay(const cg_device *device);

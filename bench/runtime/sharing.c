@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { WORDS = 1024, BYTES = WORDS * sizeof(cl_uint) };
+static constexpr int WORDS = 1024;
+static constexpr int BYTES = WORDS * sizeof(cl_uint);
 
 /* OpenCL 2.0's functions are looked up, so that the programs also load beside a 1.2 loader. */
 typedef void *(CL_API_CALL *svm_allocator)(cl_context, cl_bitfield, size_t, cl_uint);
@@ -29,7 +30,7 @@ typedef struct {
 
 const char *cg_runtime_lacks_svm(const cg_device *device)
 {
-    return device->svm && cg_os_function("clSVMAlloc") ? NULL
+    return device->svm && cg_os_function("clSVMAlloc") ? nullptr
                                                        : "the device has no shared virtual memory";
 }
 
@@ -91,7 +92,7 @@ static double launch_exchange(cg_trial *trial, uint64_t size)
     else
         CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, self->buffer, CL_FALSE, 0, BYTES,
                    self->given);
-    cg_run(trial, self->kernel, WORDS / self->kernel.group, NULL);
+    cg_run(trial, self->kernel, WORDS / self->kernel.group, nullptr);
     if (self->shared)
         copy_shared(trial, self, self->taken, self->shared);
     else
@@ -100,9 +101,8 @@ static double launch_exchange(cg_trial *trial, uint64_t size)
     return (double)size;
 }
 
-static void check_exchange(cg_trial *trial, uint64_t size)
+static void check_exchange(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const state *self = trial->state;
     for (size_t i = 0; i < WORDS; i++)
         if (self->taken[i] != cg_runtime_churned(self->given[i], 1))
@@ -157,15 +157,14 @@ static void prepare_overlap(cg_trial *trial)
     double upload_s = shortest(trial, trial->queue, 0);
     for (int i = 0; i < 4 && !trial->smallest; i++)
         self->rounds = (uint32_t)fmin((double)most, 1 + self->rounds * upload_s /
-                                                            shortest(trial, NULL, self->rounds));
+                                                            shortest(trial, nullptr, self->rounds));
     if (self->rounds == most)
         cg_reject(trial, CG_SKIPPED, "no kernel of one work-item lasts as long as the upload");
 }
 
 /* The time on one queue counts as the work, so the rate is the ratio of the two times. */
-static double launch_overlap(cg_trial *trial, uint64_t size)
+static double launch_overlap(cg_trial *trial, uint64_t)
 {
-    (void)size;
     state *self = trial->state;
     self->given[0] = trial->touched ? self->given[0] : CG_POISON;
     double serial_s = timed(trial, trial->queue, self->rounds);
@@ -174,9 +173,8 @@ static double launch_overlap(cg_trial *trial, uint64_t size)
     return serial_s;
 }
 
-static void check_overlap(cg_trial *trial, uint64_t size)
+static void check_overlap(cg_trial *trial, uint64_t)
 {
-    (void)size;
     cg_expect_sums(trial, ((const state *)trial->state)->given, 1);
     cg_expect_input(trial, CG_A);
 }

@@ -1,7 +1,7 @@
 /* Jobs on arrays of 4-byte elements. Every launch covers the whole of them. */
 #include "workload.h"
 
-enum { WORD = sizeof(cl_uint) };
+static constexpr int WORD = sizeof(cl_uint);
 
 const cg_workload cg_workload_add_one = {"-DJOB_add_one", 1, true};
 const cg_workload cg_workload_vector_add = {"-DJOB_vector_add", 2, true};
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t buffer_bytes;
 } state;
 
-static const uint32_t ZERO = 0;
+static constexpr uint32_t ZERO = 0;
 
 static void offer(cg_trial *trial, cg_shape shape)
 {
@@ -33,18 +33,18 @@ static void offer_shapes(cg_trial *trial, const cg_workload *job)
 {
     bool streams = job->writes && job != &cg_workload_add_one;
     if (cg_device_is_cpu(trial->device)) {
-        offer(trial, (cg_shape){16, streams ? 1 : 4, 0, 1, streams ? "nontemporal" : NULL});
-        offer(trial, (cg_shape){16, 1, 0, 1, NULL});
+        offer(trial, (cg_shape){16, streams ? 1 : 4, 0, 1, streams ? "nontemporal" : nullptr});
+        offer(trial, (cg_shape){16, 1, 0, 1, nullptr});
         if (!trial->x)
-            offer(trial, (cg_shape){16, streams ? 4 : 2, 0, 1, streams ? "nontemporal" : NULL});
+            offer(trial, (cg_shape){16, streams ? 4 : 2, 0, 1, streams ? "nontemporal" : nullptr});
         return;
     }
     if (!job->writes)
-        offer(trial, (cg_shape){4, 4, 0, 256, NULL});
-    offer(trial, (cg_shape){4, 1, job->writes, 256, NULL});
-    offer(trial, (cg_shape){1, trial->x ? 1 : 4, job->writes, 256, NULL});
+        offer(trial, (cg_shape){4, 4, 0, 256, nullptr});
+    offer(trial, (cg_shape){4, 1, job->writes, 256, nullptr});
+    offer(trial, (cg_shape){1, trial->x ? 1 : 4, job->writes, 256, nullptr});
     if (!trial->x)
-        offer(trial, (cg_shape){4, 2, job->writes, 256, NULL});
+        offer(trial, (cg_shape){4, 2, job->writes, 256, nullptr});
 }
 
 static void prepare(cg_trial *trial, unsigned host_arrays)
@@ -138,7 +138,7 @@ static void prepare_alone(cg_trial *trial)
     const cg_workload *job = trial->detail;
     state *self = trial->state;
     prepare(trial, 1);
-    self->out = job->writes ? cg_device_output(trial) : NULL;
+    self->out = job->writes ? cg_device_output(trial) : nullptr;
     for (unsigned i = 0; i < job->inputs && job != &cg_workload_add_one; i++)
         self->arrays[i] = cg_device_input(trial, (cg_input)i);
 }
@@ -160,7 +160,7 @@ static double launch_alone(cg_trial *trial, uint64_t bytes)
 {
     state *self = trial->state;
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);) {
-        cl_mem inputs[2] = {NULL};
+        cl_mem inputs[2] = {nullptr};
         for (size_t i = 0; i < 2 && self->arrays[i]; i++)
             inputs[i] = self->arrays[i]->pieces[part.piece];
         run(trial, self->out ? self->out->pieces[part.piece] : self->sum_buffer, inputs,
@@ -170,11 +170,10 @@ static double launch_alone(cg_trial *trial, uint64_t bytes)
     return work_of(trial, bytes);
 }
 
-static void check_alone(cg_trial *trial, uint64_t bytes)
+static void check_alone(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     const state *self = trial->state;
-    const uint32_t *sum = self->sum_buffer ? cg_read_sums(trial) : NULL;
+    const uint32_t *sum = self->sum_buffer ? cg_read_sums(trial) : nullptr;
     if (sum)
         check_sum(trial, *sum);
     else
@@ -197,7 +196,7 @@ static void prepare_whole(cg_trial *trial)
     state *self = trial->state;
     prepare(trial, job->inputs > 1 ? 4 : 2);
     self->buffer_bytes = cg_min(trial->span, cg_pool_capacity(trial)->piece_bytes);
-    self->host_out = job->writes ? cg_host_output(trial, CG_PAGEABLE) : NULL;
+    self->host_out = job->writes ? cg_host_output(trial, CG_PAGEABLE) : nullptr;
     for (unsigned i = 0; i < job->inputs; i++)
         self->host[i] = cg_host_input(trial, CG_PAGEABLE, (cg_input)i);
     if (job == &cg_workload_add_one)
@@ -212,7 +211,7 @@ static void reset_whole(cg_trial *trial)
 {
     state *self = trial->state;
     const cl_mem all[] = {self->buffers[0], self->buffers[1],
-                          self->host_out ? self->out_buffer : NULL};
+                          self->host_out ? self->out_buffer : nullptr};
     for (size_t i = 0; i < CG_COUNT(all) && !trial->touched; i++)
         if (all[i])
             cg_poison_buffer(trial, all[i], self->buffer_bytes);
@@ -247,9 +246,8 @@ static double launch_whole(cg_trial *trial, uint64_t bytes)
     return work_of(trial, bytes);
 }
 
-static void check_whole(cg_trial *trial, uint64_t bytes)
+static void check_whole(cg_trial *trial, uint64_t)
 {
-    (void)bytes;
     const state *self = trial->state;
     if (self->sum_buffer)
         check_sum(trial, self->sum);

@@ -5,8 +5,9 @@
 #include <string.h>
 
 /* Bodies repeat every PERIOD, so the host works out only that many. */
-enum { PERIOD = 61, TILE = 256 };
-static const float SOFTENING = 0.01F;
+static constexpr int PERIOD = 61;
+static constexpr int TILE = 256;
+static constexpr float SOFTENING = 0.01F;
 
 typedef struct {
     cg_kernel kernel;
@@ -37,8 +38,8 @@ static void prepare(cg_trial *trial)
 
     if (cpu) {
         cg_offer(trial,
-                 (cg_shape){cg_native_width(trial->device, sizeof(float)), 2, TILE, 1, NULL});
-        cg_offer(trial, (cg_shape){16, 1, TILE, 1, NULL});
+                 (cg_shape){cg_native_width(trial->device, sizeof(float)), 2, TILE, 1, nullptr});
+        cg_offer(trial, (cg_shape){16, 1, TILE, 1, nullptr});
     } else {
         cg_offer(trial, (cg_shape){1, 8, TILE, trial->x ? 64 : 256, "local"});
         cg_offer(trial, (cg_shape){2, 8, TILE, 128, "local"});
@@ -87,7 +88,7 @@ static void compare(cg_trial *trial, const float *result)
     const double tolerance = 3 * 0x1p-11 + (double)additions * FLT_EPSILON;
     size_t differing = 0;
     for (size_t first = 0; first < PERIOD; first++) {
-        double sums[3] = {0}, sizes[3] = {0};
+        double sums[3] = {}, sizes[3] = {};
         accelerate(self, first, sums, sizes);
         for (size_t body = first; body < self->count; body += PERIOD)
             for (size_t axis = 0; axis < 3; axis++)
@@ -99,9 +100,8 @@ static void compare(cg_trial *trial, const float *result)
                   3 * self->count);
 }
 
-static void check_alone(cg_trial *trial, uint64_t served)
+static void check_alone(cg_trial *trial, uint64_t)
 {
-    (void)served;
     const state *self = trial->state;
     const uint32_t *words = cg_read_sums(trial);
     if (words)
@@ -131,9 +131,8 @@ static double launch_whole(cg_trial *trial, uint64_t served)
     return work;
 }
 
-static void check_whole(cg_trial *trial, uint64_t served)
+static void check_whole(cg_trial *trial, uint64_t)
 {
-    (void)served;
     compare(trial, ((const state *)trial->state)->result);
 }
 

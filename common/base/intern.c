@@ -2,7 +2,6 @@
 
 #include "base/util.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +30,7 @@ static cg_slot *slot_for(const cg_intern *table, uint32_t hash, const void *key,
         cg_slot *slot = &table->slots[at & (table->slot_count - 1)];
         if (!slot->rank)
             return slot;
-        const cg_key *held = key && slot->hash == hash ? table->keys[slot->rank - 1] : NULL;
+        const cg_key *held = key && slot->hash == hash ? table->keys[slot->rank - 1] : nullptr;
         if (held && held->bytes == bytes && memcmp(held->data, key, bytes) == 0)
             return slot;
     }
@@ -40,16 +39,16 @@ static cg_slot *slot_for(const cg_intern *table, uint32_t hash, const void *key,
 static bool grow(cg_intern *table)
 {
     cg_intern larger = {.count = table->count, .slot_count = cg_max(64, 2 * table->slot_count)};
-    larger.slots = table->count < INT32_MAX ? calloc(larger.slot_count, sizeof(cg_slot)) : NULL;
+    larger.slots = table->count < INT32_MAX ? calloc(larger.slot_count, sizeof(cg_slot)) : nullptr;
     larger.keys =
-        larger.slots ? realloc(table->keys, larger.slot_count / 2 * sizeof(cg_key *)) : NULL;
+        larger.slots ? realloc(table->keys, larger.slot_count / 2 * sizeof(cg_key *)) : nullptr;
     if (!larger.keys) {
         free(larger.slots);
         return false;
     }
     for (size_t i = 0; i < table->slot_count; i++)
         if (table->slots[i].rank)
-            *slot_for(&larger, table->slots[i].hash, NULL, 0) = table->slots[i];
+            *slot_for(&larger, table->slots[i].hash, nullptr, 0) = table->slots[i];
     free(table->slots);
     *table = larger;
     return true;
@@ -87,5 +86,5 @@ void cg_intern_free(cg_intern *table)
         free(table->keys[i]);
     free(table->keys);
     free(table->slots);
-    *table = (cg_intern){0};
+    *table = (cg_intern){};
 }

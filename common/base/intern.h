@@ -18,7 +18,7 @@ typedef struct {
 } cg_intern;
 
 /* The key's number, which is the old `count` if it is new. CG_ABSENT if memory runs out. `copy`,
- * unless NULL, gets the table's own copy, which stays where it is. */
+ * unless nullptr, gets the table's own copy, which stays where it is. */
 size_t cg_intern_add(cg_intern *table, const void *key, size_t bytes, const void **copy);
 
 size_t cg_intern_find(const cg_intern *table, const void *key, size_t bytes);

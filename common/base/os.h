@@ -6,7 +6,6 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,19 +26,19 @@ typedef enum { CG_IO_DONE, CG_IO_CLOSED, CG_IO_TIMEOUT, CG_IO_INTERRUPTED } cg_i
 #define CG_NO_DEADLINE INFINITY
 
 /* Seconds on a clock that never steps. */
-double cg_os_seconds(void);
+double cg_os_seconds();
 
-cg_path cg_os_own_path(void);
+cg_path cg_os_own_path();
 
 /* A file that is installed with the programs, in share/clgauge beside their folder. */
 cg_path cg_os_shared_path(const char *name);
 
 /* The executable or the shared library that holds this code. */
-cg_path cg_os_code_path(void);
-/* A function of a library that is loaded, or NULL. */
-void (*cg_os_function(const char *name))(void);
+cg_path cg_os_code_path();
+/* A function of a library that is loaded, or nullptr. */
+void (*cg_os_function(const char *name))();
 
-/* Starts argv[0], found on PATH, without a shell. `settings` is a NULL-ended list of NAME=VALUE
+/* Starts argv[0], found on PATH, without a shell. `settings` is a null-ended list of NAME=VALUE
  * that override the environment. */
 bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const *settings);
 
@@ -52,25 +51,25 @@ void cg_os_forget(cg_process *process);
 void cg_os_take_log(const cg_process *process, char *out, size_t capacity);
 
 /* In a spawned child: arranges to die with the parent, and returns the channel to it. */
-int cg_os_join_parent(void);
+int cg_os_join_parent();
 
 bool cg_os_send(int channel, const void *data, size_t bytes);
 cg_io cg_os_receive(int channel, void *data, size_t bytes, double deadline_s);
 
 /* From here on, Ctrl-C and SIGTERM end waits with CG_IO_INTERRUPTED instead of the process. */
-void cg_os_catch_interrupts(void);
-bool cg_os_interrupted(void);
+void cg_os_catch_interrupts();
+bool cg_os_interrupted();
 
-/* The dynamic loader's complaint about a library, or NULL if it loads. */
+/* The dynamic loader's complaint about a library, or nullptr if it loads. */
 const char *cg_os_library_problem(const char *library);
 
 /* Calls `work` for 0 to count - 1, each in a thread of its own, and waits for them all. */
-enum { CG_MOST_THREADS = 64 };
+static constexpr int CG_MOST_THREADS = 64;
 bool cg_os_in_threads(size_t count, void (*work)(size_t index, void *context), void *context);
 
 /* Files (os_files.c) */
 
-cg_path cg_path_of(const char *format, ...) CG_PRINTF(1);
+CG_PRINTF(1) cg_path cg_path_of(const char *format, ...);
 cg_path cg_path_parent(const char *path);
 const char *cg_path_name(const char *path); /* its last part */
 
@@ -83,14 +82,14 @@ bool cg_os_may_use(const char *path); /* for reading and writing */
 bool cg_os_make_folder(const char *path);
 
 /* A new folder of this user's own; empty on failure. The second removes it with its content. */
-cg_path cg_os_temporary_folder(void);
+cg_path cg_os_temporary_folder();
 void cg_os_remove_folder(const char *path);
 
 /* The same file without links or dots in its path, if there is such a file. */
 cg_path cg_os_resolve(const char *path);
 
 /* Calls `visit` for each entry of a folder whose name matches a glob, in name order, and returns
- * how many there were. `visit` may be NULL. */
+ * how many there were. `visit` may be nullptr. */
 size_t cg_os_each_file(const char *folder, const char *pattern,
                        void (*visit)(const char *path, void *context), void *context);
 
@@ -100,7 +99,7 @@ cg_path cg_os_first_match(const char *pattern);
 /* The start of a text file; false, and an empty string, if it cannot be read. */
 bool cg_os_read_text(const char *path, char *out, size_t capacity);
 
-/* A whole file with a NUL after it, to be freed; NULL if it cannot be read. */
+/* A whole file with a NUL after it, to be freed; nullptr if it cannot be read. */
 char *cg_os_read_file(const char *path, size_t *bytes);
 /* Creates an empty file. Fails with EEXIST if there is one. */
 bool cg_os_claim_file(const char *path);
@@ -112,16 +111,16 @@ bool cg_os_replace_link(const char *path, const char *target);
 
 /* The machine (os_machine.c) */
 
-cg_label cg_os_system(void); /* "Linux 6.1.0 x86_64" */
-cg_label cg_os_processor(void);
+cg_label cg_os_system(); /* "Linux 6.1.0 x86_64" */
+cg_label cg_os_processor();
 cg_label cg_os_utc(const char *strftime_format);
-const char *const *cg_os_environment(void);
+const char *const *cg_os_environment();
 
 /* Memory that this process can still take, within its container's limit. */
-uint64_t cg_os_available_bytes(void);
+uint64_t cg_os_available_bytes();
 
 /* All last-level caches together; 0 if unknown. */
-uint64_t cg_os_cache_bytes(void);
+uint64_t cg_os_cache_bytes();
 
 /* Page-aligned memory, on huge pages where the system grants them. */
 void *cg_os_allocate(size_t bytes);
@@ -138,7 +137,7 @@ void cg_os_pin_other_threads(bool pinned);
 
 /* Processor seconds that other programs have used so far on the allowed processors. Only
  * differences mean anything, and they come in steps of a clock tick. */
-double cg_os_foreign_seconds(void);
+double cg_os_foreign_seconds();
 
 void cg_os_sleep(double seconds);
 

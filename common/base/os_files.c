@@ -68,16 +68,15 @@ bool cg_os_make_folder(const char *path)
     return mkdir(path, 0777) == 0;
 }
 
-cg_path cg_os_temporary_folder(void)
+cg_path cg_os_temporary_folder()
 {
     const char *parent = getenv("TMPDIR");
     cg_path path = cg_path_of("%s/clgauge-XXXXXX", parent && *parent ? parent : "/tmp");
     return mkdtemp(path.text) ? path : (cg_path){""};
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)facts, (void)kind, (void)place;
     remove(path);
     return 0;
 }
@@ -96,9 +95,9 @@ cg_path cg_os_resolve(const char *path)
 size_t cg_os_each_file(const char *folder, const char *pattern,
                        void (*visit)(const char *path, void *context), void *context)
 {
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     size_t matches = 0;
-    int count = scandir(folder, &entries, NULL, alphasort);
+    int count = scandir(folder, &entries, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (fnmatch(pattern, name, FNM_PERIOD) == 0) {
@@ -114,8 +113,8 @@ size_t cg_os_each_file(const char *folder, const char *pattern,
 
 cg_path cg_os_first_match(const char *pattern)
 {
-    glob_t matches = {0};
-    cg_path path = cg_path_of("%s", glob(pattern, 0, NULL, &matches) ? "" : matches.gl_pathv[0]);
+    glob_t matches = {};
+    cg_path path = cg_path_of("%s", glob(pattern, 0, nullptr, &matches) ? "" : matches.gl_pathv[0]);
     globfree(&matches);
     return path;
 }
@@ -126,6 +125,7 @@ bool cg_os_read_text(const char *path, char *out, size_t capacity)
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): fread gives no more than it is asked */
     out[fread(out, 1, capacity - 1, file)] = '\0';
     bool whole = !ferror(file);
     fclose(file);
@@ -136,17 +136,17 @@ char *cg_os_read_file(const char *path, size_t *bytes)
 {
     struct stat facts;
     if (stat(path, &facts) != 0)
-        return NULL;
+        return nullptr;
     /* A pipe could be read by only one of the processes that need it. */
     errno = S_ISDIR(facts.st_mode) ? EISDIR : ESPIPE;
-    FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
+    FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "re") : nullptr;
     if (!file)
-        return NULL;
+        return nullptr;
     *bytes = (size_t)facts.st_size;
     char *content = calloc(*bytes + 1, 1);
     if (content && fread(content, 1, *bytes, file) != *bytes) {
         free(content);
-        content = NULL;
+        content = nullptr;
     }
     fclose(file);
     return content;

@@ -9,9 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
-cg_label cg_os_system(void)
+cg_label cg_os_system()
 {
-    struct utsname names = {0};
+    struct utsname names = {};
     cg_label label;
     uname(&names);
     cg_format(label.text, sizeof label.text, "%s %s %s", names.sysname, names.release,
@@ -19,7 +19,7 @@ cg_label cg_os_system(void)
     return label;
 }
 
-cg_label cg_os_processor(void)
+cg_label cg_os_processor()
 {
     char text[4096];
     cg_label label = {""};
@@ -32,14 +32,14 @@ cg_label cg_os_processor(void)
 
 cg_label cg_os_utc(const char *strftime_format)
 {
-    time_t now = time(NULL);
+    time_t now = time(nullptr);
     struct tm parts;
     cg_label label;
     strftime(label.text, sizeof label.text, strftime_format, gmtime_r(&now, &parts));
     return label;
 }
 
-const char *const *cg_os_environment(void)
+const char *const *cg_os_environment()
 {
     return (const char *const *)environ;
 }
@@ -47,7 +47,7 @@ const char *const *cg_os_environment(void)
 /* The number that follows `key` in a file, or `otherwise` (for "max", say). */
 static uint64_t number_in(const char *folder, const char *file, const char *key, uint64_t otherwise)
 {
-    char text[8192], *end = NULL;
+    char text[8192], *end = nullptr;
     cg_os_read_text(cg_path_of("%s/%s", folder, file).text, text, sizeof text);
     const char *at = strstr(text, key);
     if (!at)
@@ -81,7 +81,7 @@ static uint64_t cgroup_room(const cgroup_layout *layout)
     return room;
 }
 
-uint64_t cg_os_available_bytes(void)
+uint64_t cg_os_available_bytes()
 {
     static const cgroup_layout layouts[] = {
         {"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "\ninactive_file"},
@@ -94,7 +94,7 @@ uint64_t cg_os_available_bytes(void)
     return room;
 }
 
-static cpu_set_t allowed_processors(void)
+static cpu_set_t allowed_processors()
 {
     cpu_set_t allowed;
     CPU_ZERO(&allowed);
@@ -102,7 +102,7 @@ static cpu_set_t allowed_processors(void)
     return allowed;
 }
 
-uint64_t cg_os_cache_bytes(void)
+uint64_t cg_os_cache_bytes()
 {
     uint64_t largest = 0;
     long processors = sysconf(_SC_NPROCESSORS_CONF);
@@ -121,9 +121,9 @@ uint64_t cg_os_cache_bytes(void)
 
 void *cg_os_allocate(size_t bytes)
 {
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
-        return NULL;
+        return nullptr;
     madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
 }
@@ -134,7 +134,7 @@ void cg_os_release(void *memory, size_t bytes)
         munmap(memory, bytes);
 }
 
-static const size_t FENCE_BYTES = 256 * CG_MIB;
+static constexpr size_t FENCE_BYTES = 256 * CG_MIB;
 
 /* In whole pages of any size up to this. */
 static size_t rounded(size_t bytes)
@@ -145,15 +145,15 @@ static size_t rounded(size_t bytes)
 
 void *cg_os_allocate_fenced(size_t bytes)
 {
-    char *all =
-        mmap(NULL, rounded(bytes) + 2 * FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *all = mmap(nullptr, rounded(bytes) + 2 * FENCE_BYTES, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (all == MAP_FAILED)
-        return NULL;
+        return nullptr;
     madvise(all + FENCE_BYTES, rounded(bytes), MADV_HUGEPAGE);
     if (mprotect(all + FENCE_BYTES, rounded(bytes), PROT_READ | PROT_WRITE) == 0)
         return all + FENCE_BYTES + rounded(bytes) - bytes;
     munmap(all, rounded(bytes) + 2 * FENCE_BYTES);
-    return NULL;
+    return nullptr;
 }
 
 void cg_os_release_fenced(void *memory, size_t bytes)
@@ -181,7 +181,7 @@ typedef struct {
 static void place_thread(const char *path, void *context)
 {
     placement *place = context;
-    pid_t thread = (pid_t)strtol(strrchr(path, '/') + 1, NULL, 10);
+    pid_t thread = (pid_t)strtol(strrchr(path, '/') + 1, nullptr, 10);
     if (thread == gettid())
         return;
     cpu_set_t mask = place->allowed;
@@ -204,13 +204,13 @@ void cg_os_pin_other_threads(bool pinned)
 
 static double used_seconds(int who)
 {
-    struct rusage usage = {0};
+    struct rusage usage = {};
     getrusage(who, &usage);
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-double cg_os_foreign_seconds(void)
+double cg_os_foreign_seconds()
 {
     enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL };
     cpu_set_t allowed = allowed_processors();
@@ -220,7 +220,7 @@ double cg_os_foreign_seconds(void)
     if (!stat)
         return 0;
     while (fgets(line, sizeof line, stat) && strncmp(line, "cpu", 3) == 0) {
-        char *at = NULL;
+        char *at = nullptr;
         size_t cpu = strtoul(line + 3, &at, 10);
         if (line[3] == ' ' || !CPU_ISSET(cpu, &allowed))
             continue;
@@ -237,5 +237,5 @@ double cg_os_foreign_seconds(void)
 void cg_os_sleep(double seconds)
 {
     struct timespec span = {(time_t)seconds, (long)(1e9 * fmod(seconds, 1))};
-    nanosleep(&span, NULL);
+    nanosleep(&span, nullptr);
 }

@@ -16,18 +16,18 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CHILD_CHANNEL = 3 };
+static constexpr int CHILD_CHANNEL = 3;
 
 static volatile sig_atomic_t interrupted;
 
-double cg_os_seconds(void)
+double cg_os_seconds()
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-cg_path cg_os_own_path(void)
+cg_path cg_os_own_path()
 {
     cg_path path;
     ssize_t length = readlink("/proc/self/exe", path.text, sizeof path.text - 1);
@@ -35,18 +35,18 @@ cg_path cg_os_own_path(void)
     return path;
 }
 
-cg_path cg_os_code_path(void)
+cg_path cg_os_code_path()
 {
     static const char here = 0;
     Dl_info info;
     return cg_os_resolve(dladdr(&here, &info) ? info.dli_fname : "");
 }
 
-void (*cg_os_function(const char *name))(void)
+void (*cg_os_function(const char *name))()
 {
     union {
         void *address;
-        void (*function)(void);
+        void (*function)();
     } found = {dlsym(RTLD_DEFAULT, name)};
     return found.function;
 }
@@ -66,7 +66,7 @@ static const char **environment_with(const char *const *settings)
         added++;
     const char **merged = calloc(inherited + added + 1, sizeof *merged);
     if (!merged)
-        return NULL;
+        return nullptr;
     memcpy(merged, settings, added * sizeof *merged);
     for (size_t i = 0, count = added; i < inherited; i++) {
         bool overridden = false;
@@ -109,7 +109,7 @@ static int start(cg_process *process, int child_end, const char *const *argv,
 bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const *settings)
 {
     int ends[2];
-    *process = (cg_process){0};
+    *process = (cg_process){};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     process->channel = ends[0];
@@ -120,7 +120,7 @@ bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const
     if (failure) {
         close(process->channel);
         close(process->log);
-        *process = (cg_process){0};
+        *process = (cg_process){};
     }
     errno = failure;
     return !failure;
@@ -129,7 +129,7 @@ bool cg_os_spawn(cg_process *process, const char *const *argv, const char *const
 static bool has_ended(int pid)
 {
     /* WNOWAIT keeps the process id, and so its group's, from being reused before the kill. */
-    siginfo_t info = {0};
+    siginfo_t info = {};
     return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
@@ -163,10 +163,10 @@ bool cg_os_stop(cg_process *process, double grace_s, cg_label *ending)
 
 void cg_os_forget(cg_process *process)
 {
-    cg_os_stop(process, 0, NULL);
+    cg_os_stop(process, 0, nullptr);
     if (process->log)
         close(process->log);
-    *process = (cg_process){0};
+    *process = (cg_process){};
 }
 
 void cg_os_take_log(const cg_process *process, char *out, size_t capacity)
@@ -181,7 +181,7 @@ void cg_os_take_log(const cg_process *process, char *out, size_t capacity)
     out[length] = '\0';
 }
 
-int cg_os_join_parent(void)
+int cg_os_join_parent()
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(CHILD_CHANNEL, F_SETFD, FD_CLOEXEC);
@@ -226,29 +226,28 @@ cg_io cg_os_receive(int channel, void *data, size_t bytes, double deadline_s)
     return CG_IO_DONE;
 }
 
-static void note_interrupt(int number)
+static void note_interrupt(int)
 {
-    (void)number;
     interrupted = 1;
 }
 
-void cg_os_catch_interrupts(void)
+void cg_os_catch_interrupts()
 {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
     /* A file size limit then fails the write, as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
 }
 
-bool cg_os_interrupted(void)
+bool cg_os_interrupted()
 {
     return interrupted;
 }
 
 const char *cg_os_library_problem(const char *library)
 {
-    return dlopen(library, RTLD_NOW | RTLD_LOCAL) ? NULL : dlerror();
+    return dlopen(library, RTLD_NOW | RTLD_LOCAL) ? nullptr : dlerror();
 }
 
 typedef struct {
@@ -262,7 +261,7 @@ static void *run_thread(void *argument)
 {
     const thread *self = argument;
     self->work(self->index, self->context);
-    return NULL;
+    return nullptr;
 }
 
 bool cg_os_in_threads(size_t count, void (*work)(size_t index, void *context), void *context)
@@ -272,10 +271,10 @@ bool cg_os_in_threads(size_t count, void (*work)(size_t index, void *context), v
     int failure = count > CG_MOST_THREADS ? EINVAL : 0;
     for (; started < count && !failure; started += !failure) {
         threads[started] = (thread){.index = started, .work = work, .context = context};
-        failure = pthread_create(&threads[started].id, NULL, run_thread, &threads[started]);
+        failure = pthread_create(&threads[started].id, nullptr, run_thread, &threads[started]);
     }
     while (started)
-        pthread_join(threads[--started].id, NULL);
+        pthread_join(threads[--started].id, nullptr);
     errno = failure;
     return !failure;
 }

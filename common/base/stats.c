@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double TAIL = 0.025;
+static constexpr double TAIL = 0.025;
 
 static int ascending(const void *left, const void *right)
 {

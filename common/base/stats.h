@@ -2,7 +2,6 @@
 #ifndef CG_STATS_H
 #define CG_STATS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

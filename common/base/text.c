@@ -47,7 +47,7 @@ void cg_append(char *out, size_t capacity, const char *format, ...)
 }
 
 /* The user's locale must not decide what a result file holds. Returns the locale to go back to. */
-static locale_t use_utf8(void)
+static locale_t use_utf8()
 {
     static locale_t utf8;
     if (!utf8)
@@ -58,7 +58,7 @@ static locale_t use_utf8(void)
 bool cg_text_is_utf8(const char *text)
 {
     locale_t before = use_utf8();
-    bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+    bool valid = mbstowcs(nullptr, text, 0) != (size_t)-1;
     uselocale(before);
     return valid;
 }
@@ -100,7 +100,7 @@ void cg_text_clean(char *out, size_t capacity, const char *text)
     bool gap = false;
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
         wchar_t wide = 0;
-        length = mbrtowc(&wide, text, left, &(mbstate_t){0});
+        length = mbrtowc(&wide, text, left, &(mbstate_t){});
         if (length > left)
             length = 1;
         if (iswspace((wint_t)wide)) {
@@ -151,8 +151,8 @@ bool cg_text_has_word(const char *list, const char *word)
 /* Edits that turn `typed` into some part of `name`, so that "fp23" is near "compute.fp32". */
 static size_t edits_to_part(const char *typed, const char *name)
 {
-    enum { LONGEST = 128 };
-    size_t length = strnlen(name, LONGEST), cost[LONGEST + 1] = {0};
+    constexpr int LONGEST = 128;
+    size_t length = strnlen(name, LONGEST), cost[LONGEST + 1] = {};
     for (; *typed; typed++) {
         size_t diagonal = cost[0]++;
         for (size_t i = 1; i <= length; i++) {

@@ -4,7 +4,6 @@
 
 #include "base/util.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -19,14 +18,14 @@ typedef struct {
 } cg_error;
 
 /* Writes the sentence and returns false, so that a caller can `return cg_error_set(...)`. */
-bool cg_error_set(cg_error *error, const char *format, ...) CG_PRINTF(2);
+CG_PRINTF(2) bool cg_error_set(cg_error *error, const char *format, ...);
 
 /* Prints "clgauge: " and one cleaned line to stderr. */
-void cg_complain(const char *format, ...) CG_PRINTF(1);
+CG_PRINTF(1) void cg_complain(const char *format, ...);
 
 /* Both cut the text to fit and always terminate it. */
-void cg_format(char *out, size_t capacity, const char *format, ...) CG_PRINTF(3);
-void cg_append(char *out, size_t capacity, const char *format, ...) CG_PRINTF(3);
+CG_PRINTF(3) void cg_format(char *out, size_t capacity, const char *format, ...);
+CG_PRINTF(3) void cg_append(char *out, size_t capacity, const char *format, ...);
 
 /* Copies text as one trimmed line of valid UTF-8: each run of white space becomes one space, and
  * each unprintable character or stray byte a question mark. */

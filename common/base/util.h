@@ -7,7 +7,7 @@
 #define CG_VERSION "0.1.0"
 
 #define CG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define CG_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define CG_PRINTF(format_at) [[gnu::format(printf, format_at, (format_at) + 1)]]
 
 #define CG_KIB UINT64_C(1024)
 #define CG_MIB (1024 * CG_KIB)

@@ -149,6 +149,6 @@ void cg_comparison_free(cg_comparison *self)
 {
     free(self->partner);
     free(self->changes);
-    self->partner = NULL;
-    self->changes = NULL;
+    self->partner = nullptr;
+    self->changes = nullptr;
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 static size_t number_of(cg_intern *keys, const cg_path key)
 {
-    return cg_intern_add(keys, key.text, strlen(key.text), NULL);
+    return cg_intern_add(keys, key.text, strlen(key.text), nullptr);
 }
 
 static bool enrol(survey *self, size_t node)
@@ -160,7 +160,7 @@ static void list_findings(survey *self, size_t *counts)
         size_t end = count_groups(self, node, first, counts);
         bool whole = first < end && !cg_saved_is_cut_short(run);
         add(fleet,
-            (cg_finding){first < end ? CG_CUT_SHORT : CG_UNREADABLE, node, NULL, !whole, NAN});
+            (cg_finding){first < end ? CG_CUT_SHORT : CG_UNREADABLE, node, nullptr, !whole, NAN});
         for (size_t g = 0; g < fleet->group_count && whole; g++) {
             const cg_group *group = &fleet->groups[g];
             if (group->node_count >= CG_FEWEST_ALIKE && counts[g] < group->usual_count &&
@@ -215,5 +215,5 @@ void cg_fleet_free(cg_fleet *fleet)
 {
     free(fleet->groups);
     free(fleet->findings);
-    *fleet = (cg_fleet){0};
+    *fleet = (cg_fleet){};
 }

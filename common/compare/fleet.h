@@ -5,7 +5,7 @@
 #include "results/saved.h"
 
 /* Fewer like devices have no majority to stand out from. */
-enum { CG_FEWEST_ALIKE = 3 };
+static constexpr int CG_FEWEST_ALIKE = 3;
 
 /* Devices of one name on one platform. */
 typedef struct {

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 /* Renamed devices are sought among this many, as each is tried with each. */
-enum { MOST_STRAYS = 256 };
+static constexpr int MOST_STRAYS = 256;
 
 typedef struct {
     size_t column;
@@ -30,11 +30,11 @@ static bool same_product(const stray *a, const stray *b)
 /* The first word with a digit: "h100" in "NVIDIA H100 80GB HBM3". */
 static cg_label model_of(const stray *device)
 {
-    char words[CG_NAME_SIZE], *rest = NULL;
+    char words[CG_NAME_SIZE], *rest = nullptr;
     cg_label model = {""};
     cg_text_slug(words, sizeof words, cg_quirk_without_prefix(device->row->device_name));
     for (char *word = strtok_r(words, "-", &rest); word && !model.text[0];
-         word = strtok_r(NULL, "-", &rest))
+         word = strtok_r(nullptr, "-", &rest))
         if (strpbrk(word, "0123456789"))
             cg_format(model.text, sizeof model.text, "%s", word);
     return model;
@@ -70,7 +70,7 @@ static void pair_strays(stray *before, size_t before_count, stray *after, size_t
             for (stray *b = after; b < after + after_count; b++)
                 if (fits(tests[t], a, b)) {
                     partner[a->column] = b->column;
-                    a->row = b->row = NULL;
+                    a->row = b->row = nullptr;
                 }
 }
 

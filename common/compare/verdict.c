@@ -7,16 +7,17 @@
 #include <strings.h>
 
 /* The chance of any false verdict among all the rows of a comparison. */
-static const double RISK = 0.05;
+static constexpr double RISK = 0.05;
 
 /* Of work on a processor's own cores; and the same when a virtual machine's neighbours use them. */
-static const double ON_CHIP = 0.03, SHARED = 0.10;
+static constexpr double ON_CHIP = 0.03;
+static constexpr double SHARED = 0.10;
 
 /* A CPU runtime's thread wakes on the caller's core or on another, which adds microseconds. */
-static const double WAKE_UP_US = 2;
+static constexpr double WAKE_UP_US = 2;
 
 /* The usual spread of a kind comes from other machines, so it counts for only this many degrees. */
-enum { USUAL_DEGREES = 8 };
+static constexpr int USUAL_DEGREES = 8;
 
 const char *cg_verdict_name(cg_verdict verdict)
 {
@@ -71,7 +72,7 @@ typedef struct {
 
 static scatter scatter_of(const cg_cell *cell)
 {
-    scatter of = {0};
+    scatter of = {};
     double mean = 0;
     for (size_t i = 0; i < cell->count; i++) {
         const cg_row *row = cell->repeats[i];

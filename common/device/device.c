@@ -14,10 +14,8 @@ enum {
     PCI_BUS_INFO = 0x410F
 };
 
-#define ROW(owner, field, kind, label, unit, query)                                           \
-    {                                                                                         \
-        (#field), label, unit, offsetof(owner, field), sizeof((owner *)0)->field, kind, query \
-    }
+#define ROW(owner, field, kind, label, unit, query) \
+    {(#field), label, unit, offsetof(owner, field), sizeof((owner *)0)->field, kind, query}
 #define PLATFORM(...) ROW(cg_platform, __VA_ARGS__)
 #define DEVICE(...) ROW(cg_device, __VA_ARGS__)
 
@@ -29,7 +27,7 @@ const cg_property cg_platform_properties[] = {
     PLATFORM(host_timer_resolution_ns, CG_NUMBER, "host timer resolution", " ns",
              HOST_TIMER_RESOLUTION),
     PLATFORM(extensions, CG_TEXT, "extensions", "", CL_PLATFORM_EXTENSIONS),
-    {0},
+    {},
 };
 
 const cg_property cg_device_properties[] = {
@@ -64,7 +62,7 @@ const cg_property cg_device_properties[] = {
     DEVICE(uuid, CG_TEXT, "UUID", "", 0),
     DEVICE(pci_address, CG_TEXT, "PCI address", "", 0),
     DEVICE(extensions, CG_TEXT, "extensions", "", CL_DEVICE_EXTENSIONS),
-    {0},
+    {},
 };
 
 const char *cg_property_text(const cg_property *property, const void *owner)
@@ -98,8 +96,8 @@ static uint64_t ask_number(subject of, cl_uint query)
         cl_ulong wide;
     } answer = {.wide = 0};
     size_t size = 0;
-    if (!ask(of, query, 0, NULL, &size) || size > sizeof answer ||
-        !ask(of, query, size, &answer, NULL))
+    if (!ask(of, query, 0, nullptr, &size) || size > sizeof answer ||
+        !ask(of, query, size, &answer, nullptr))
         return 0;
     return size == sizeof answer.narrow ? answer.narrow : answer.wide;
 }
@@ -108,8 +106,8 @@ static uint64_t ask_number(subject of, cl_uint query)
 static void ask_text(subject of, cl_uint query, char *out, size_t capacity)
 {
     size_t size = 0;
-    char *raw = ask(of, query, 0, NULL, &size) && size < CG_MIB ? calloc(size + 1, 1) : NULL;
-    if (raw && ask(of, query, size, raw, NULL) && raw[0])
+    char *raw = ask(of, query, 0, nullptr, &size) && size < CG_MIB ? calloc(size + 1, 1) : nullptr;
+    if (raw && ask(of, query, size, raw, nullptr) && raw[0])
         cg_text_clean(out, capacity, raw);
     free(raw);
 }
@@ -154,11 +152,11 @@ static void ask_extensions(subject of, cg_device *device)
     cl_uchar uuid[16];
     cl_uint pci[4];
     if (cg_device_has(device, "cl_khr_device_uuid") &&
-        ask(of, DEVICE_UUID, sizeof uuid, uuid, NULL))
+        ask(of, DEVICE_UUID, sizeof uuid, uuid, nullptr))
         for (size_t i = 0; i < sizeof uuid; i++)
             cg_append(device->uuid, sizeof device->uuid, "%02x", uuid[i]);
     if (cg_device_has(device, "cl_khr_pci_bus_info") &&
-        ask(of, PCI_BUS_INFO, sizeof pci, pci, NULL))
+        ask(of, PCI_BUS_INFO, sizeof pci, pci, nullptr))
         cg_format(device->pci_address, sizeof device->pci_address, "%04x:%02x:%02x.%x", pci[0],
                   pci[1], pci[2], pci[3]);
     if (cg_device_has(device, "cl_nv_device_attribute_query"))
@@ -177,8 +175,8 @@ void cg_device_query(cg_device *device, cl_device_id handle)
     ask_extensions(of, device);
     cg_format(device->type, sizeof device->type, "%s", type_name(ask_number(of, CL_DEVICE_TYPE)));
     device->profiling = ask_number(of, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_PROFILING_ENABLE;
-    size_t item_limits[16] = {0};
-    ask(of, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_limits, item_limits, NULL);
+    size_t item_limits[16] = {};
+    ask(of, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof item_limits, item_limits, nullptr);
     device->max_group_x = item_limits[0];
 }
 

@@ -4,10 +4,11 @@
 
 #include "device/opencl.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
-enum { CG_NAME_SIZE = 256, CG_LIST_SIZE = 8192, CG_MAX_DEVICES = 64 };
+static constexpr int CG_NAME_SIZE = 256;
+static constexpr int CG_LIST_SIZE = 8192;
+static constexpr int CG_MAX_DEVICES = 64;
 
 /* All text has been through cg_text_clean(). A query that fails leaves its field empty or 0. */
 typedef struct {

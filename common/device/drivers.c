@@ -39,6 +39,7 @@ void cg_drivers_find(cg_drivers *drivers)
         size_t length = strcspn(list, ":");
         if (length)
             add(drivers, list, length, "OCL_ICD_FILENAMES");
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strcspn stays within the string */
         list += length + (list[length] == ':');
     }
 

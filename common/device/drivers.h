@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 
-enum { CG_MAX_DRIVERS = 32 };
+static constexpr int CG_MAX_DRIVERS = 32;
 
 typedef struct {
     cg_path library; /* as the dynamic loader takes it; empty if the .icd file names none */
@@ -21,6 +21,6 @@ typedef struct {
 void cg_drivers_find(cg_drivers *drivers);
 
 /* Where .icd files are read from unless OCL_ICD_VENDORS is set. */
-const char *cg_drivers_folder(void);
+const char *cg_drivers_folder();
 
 #endif

@@ -4,10 +4,10 @@
 
 const cg_maker cg_gpu_makers[CG_MAKER_COUNT] = {
     {"NVIDIA", "0x10de", "NVIDIA", "nvidia[0-9]*", "libnvidia-opencl.so.1", "nvidia", "nvidia-smi",
-     "nvidia-opencl-icd", NULL},
+     "nvidia-opencl-icd", nullptr},
     {"AMD", "0x1002", "Advanced Micro", "kfd", "libamdocl64.so", "amdocl",
      "sudo modprobe amdgpu && rocminfo", "mesa-opencl-icd", "radeonsi"},
-    {"Intel", "0x8086", "Intel", NULL, "libigdrcl.so", "igdrcl",
+    {"Intel", "0x8086", "Intel", nullptr, "libigdrcl.so", "igdrcl",
      "sudo modprobe i915 && ls -l /dev/dri", "intel-opencl-icd", "iris"},
 };
 
@@ -37,7 +37,7 @@ bool cg_hardware_has_gpu(const char *root, const cg_maker *maker)
     cg_os_each_file(cg_path_of("%s/sys/bus/pci/devices", root).text, "*", consider_pci_device,
                     &search);
     return search.found || (maker->node && cg_os_each_file(cg_path_of("%s/dev", root).text,
-                                                           maker->node, NULL, NULL));
+                                                           maker->node, nullptr, nullptr));
 }
 
 bool cg_hardware_is_listed(const cg_maker *maker, cg_device *const *devices, size_t count)
@@ -54,7 +54,7 @@ bool cg_hardware_is_listed(const cg_maker *maker, cg_device *const *devices, siz
 
 cg_makers cg_hardware_unlisted(const char *root, cg_device *const *devices, size_t count)
 {
-    cg_makers makers = {0};
+    cg_makers makers = {};
     for (const cg_maker *maker = cg_gpu_makers; maker < cg_gpu_makers + CG_MAKER_COUNT; maker++)
         if (!cg_hardware_is_listed(maker, devices, count) && cg_hardware_has_gpu(root, maker))
             makers.items[makers.count++] = maker;

@@ -10,15 +10,15 @@ typedef struct {
     const char *name;
     const char *pci_vendor;  /* as sysfs writes it */
     const char *vendor_word; /* in CL_DEVICE_VENDOR */
-    const char *node;        /* under /dev, where a container hides the PCI bus; or NULL */
+    const char *node;        /* under /dev, where a container hides the PCI bus; or nullptr */
     const char *library;     /* its OpenCL driver */
     const char *stem;        /* in every name of that library */
     const char *probe;       /* a command that shows whether the kernel sees the GPU */
     const char *package;     /* of that driver, on Debian */
-    const char *rusticl;     /* Mesa's name for it, or NULL */
+    const char *rusticl;     /* Mesa's name for it, or nullptr */
 } cg_maker;
 
-enum { CG_MAKER_COUNT = 3 };
+static constexpr int CG_MAKER_COUNT = 3;
 extern const cg_maker cg_gpu_makers[CG_MAKER_COUNT];
 
 typedef struct {

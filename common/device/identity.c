@@ -6,13 +6,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_ID = 36 };
+static constexpr int LONGEST_ID = 36;
 
 /* Appends the words of a name that tell something and are not in the id yet. */
 static void add_words(char *id, const char *name, size_t most)
 {
     static const char filler[] = "r tm cpu gpu processor opencl corporation with graphics";
-    char slug[CG_NAME_SIZE], *rest = NULL;
+    char slug[CG_NAME_SIZE], *rest = nullptr;
     /* What follows is a clock speed or a compiler's version, which change under one device. */
     const char *details = strstr(name, " (");
     cg_format(slug, sizeof slug, "%.*s",
@@ -20,7 +20,7 @@ static void add_words(char *id, const char *name, size_t most)
     char words[CG_NAME_SIZE];
     cg_text_slug(words, sizeof words, slug);
     for (char *word = strtok_r(words, "-", &rest); word && most;
-         word = strtok_r(NULL, "-", &rest)) {
+         word = strtok_r(nullptr, "-", &rest)) {
         if (cg_text_has_word(filler, word) || cg_text_has_word(id, word))
             continue;
         if (strlen(id) + 1 + strlen(word) > LONGEST_ID)
@@ -62,7 +62,7 @@ void cg_identity_assign(cg_device *const *devices, size_t count)
     for (size_t i = 0; i < count; i++)
         devices[i]->id[0] = '\0';
     for (;;) {
-        cg_device *next = NULL;
+        cg_device *next = nullptr;
         for (size_t i = 0; i < count; i++)
             if (!devices[i]->id[0] && (!next || comes_before(devices[i], next)))
                 next = devices[i];

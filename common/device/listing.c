@@ -24,7 +24,7 @@ void cg_listing_query(cg_listing *listing, const char *library)
     if (clGetPlatformIDs(CG_MAX_PLATFORMS, platforms, &count) != CL_SUCCESS || count == 0) {
         /* The OpenCL loader passes over a broken driver in silence. */
         const char *problem = cg_os_library_problem(library);
-        listing->unloadable = problem != NULL;
+        listing->unloadable = problem != nullptr;
         cg_error_set(&listing->problem, "%s", problem ? problem : "it offers no platform");
         return;
     }

@@ -4,7 +4,7 @@
 
 #include "device/device.h"
 
-enum { CG_MAX_PLATFORMS = 8 };
+static constexpr int CG_MAX_PLATFORMS = 8;
 
 typedef struct {
     size_t platform_count, device_count;
@@ -16,7 +16,7 @@ typedef struct {
     bool unloadable;                      /* the problem is the dynamic loader's */
 } cg_listing;
 
-/* `library` is the one driver that the loader was told to load, or NULL if it has them all. */
+/* `library` is the one driver that the loader was told to load, or nullptr if it has them all. */
 void cg_listing_query(cg_listing *listing, const char *library);
 
 void cg_listing_describe(const cg_listing *listing, size_t index, cg_device *device);

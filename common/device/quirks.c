@@ -64,7 +64,7 @@ const char *cg_quirk_sub_group_language(const cg_device *device)
 
 const char *cg_quirk_image_language(const cg_device *device)
 {
-    return is_pocl(device) && strtol(device->driver, NULL, 10) >= 7 ? "-cl-std=CL3.0" : "";
+    return is_pocl(device) && strtol(device->driver, nullptr, 10) >= 7 ? "-cl-std=CL3.0" : "";
 }
 
 uint64_t cg_quirk_most_rounds(const cg_device *device)
@@ -78,7 +78,7 @@ void cg_quirk_place_threads(const cg_device *device, bool for_throughput)
         cg_os_pin_other_threads(for_throughput);
 }
 
-cg_label cg_quirk_thread_setting(void)
+cg_label cg_quirk_thread_setting()
 {
     cg_label setting = {""};
     bool masked = false;

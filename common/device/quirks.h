@@ -40,10 +40,10 @@ void cg_quirk_place_threads(const cg_device *device, bool for_throughput);
 
 /* PoCL starts a thread for each processor of the machine, whatever the CPU mask. Returns the
  * NAME=VALUE that tells it better, or an empty string. */
-cg_label cg_quirk_thread_setting(void);
+cg_label cg_quirk_thread_setting();
 
 /* The variables that move drivers' kernel caches. */
-enum { CG_CACHE_VARIABLES = 6 };
+static constexpr int CG_CACHE_VARIABLES = 6;
 extern const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES];
 
 /* Whether NAME=VALUE changes what some driver or loader does, and so belongs with the results. */

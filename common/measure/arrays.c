@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { WORD = sizeof(uint32_t) };
+static constexpr int WORD = sizeof(uint32_t);
 
 static const char PAST_CACHES[] = " to get past the caches";
 
@@ -24,12 +24,12 @@ const uint32_t *cg_read_sums(cg_trial *trial)
 {
     cg_usage *usage = &trial->usage;
     if (!cg_ok(trial))
-        return NULL;
+        return nullptr;
     /* A read that stops short must leave neither poison nor an earlier answer. */
     memset(usage->sums_copy, 0xa5, usage->sum_count * WORD);
     CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, usage->sums, CL_FALSE, 0,
                usage->sum_count * WORD, usage->sums_copy);
-    return cg_wait(trial) ? usage->sums_copy : NULL;
+    return cg_wait(trial) ? usage->sums_copy : nullptr;
 }
 
 static void expect_none(cg_trial *trial, uint64_t differing, uint64_t count, const char *what)
@@ -114,7 +114,7 @@ const cg_array *cg_device_input(cg_trial *trial, cg_input input)
     cg_array *array = &trial->session->pool.inputs[input];
     cg_pool_size_array(trial, array, trial->usage.extent);
     uint64_t bytes = cg_max(trial->span, CG_TILE_BYTES);
-    cg_pattern *pattern = array->filled_bytes < bytes ? cg_new_pattern(trial) : NULL;
+    cg_pattern *pattern = array->filled_bytes < bytes ? cg_new_pattern(trial) : nullptr;
     if (pattern) {
         cg_pattern_of_input(pattern, input);
         cg_pool_fill(trial, array, bytes, pattern);
@@ -152,7 +152,7 @@ static uint32_t *take_host(cg_trial *trial, cg_host_kind kind)
 {
     const cg_region *region = cg_pool_region(trial, kind);
     if (!cg_ok(trial))
-        return NULL;
+        return nullptr;
     uint32_t *words = region->words + trial->usage.region_used[kind] / WORD;
     trial->usage.region_used[kind] += trial->span;
     return words;

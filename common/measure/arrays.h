@@ -10,7 +10,7 @@
 /* A buffer of `count` words, for checksums. It replaces the trial's earlier one. */
 cl_mem cg_sums(cg_trial *trial, uint64_t count);
 
-/* What the buffer holds now; NULL if the trial has failed. */
+/* What the buffer holds now; nullptr if the trial has failed. */
 const uint32_t *cg_read_sums(cg_trial *trial);
 
 /* Word i must be expected[i % period] + i. */
@@ -35,7 +35,7 @@ void cg_use_working_set(cg_trial *trial, uint64_t bytes);
 void cg_use_mappable_memory(cg_trial *trial);
 
 const cg_array *cg_device_input(cg_trial *trial, cg_input input);
-/* In place of CG_B: an input that holds this pattern, or for NULL what the experiment writes. */
+/* In place of CG_B: an input that holds this pattern, or for nullptr what the experiment writes. */
 const cg_array *cg_device_data(cg_trial *trial, const cg_pattern *pattern);
 const cg_array *cg_device_output(cg_trial *trial);
 const char *cg_host_input(cg_trial *trial, cg_host_kind kind, cg_input input);
@@ -55,7 +55,7 @@ typedef struct {
  *     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);) */
 bool cg_next_part(cg_trial *trial, cg_part *part);
 
-/* Room for an expected pattern; NULL if the trial has failed. */
+/* Room for an expected pattern; nullptr if the trial has failed. */
 cg_pattern *cg_new_pattern(cg_trial *trial);
 
 /* Every output array, on the device or the host, must hold this as far as launches touched it. */

@@ -4,7 +4,7 @@
 
 #include "device/device.h"
 
-enum { CG_MAX_PIECES = 256 };
+static constexpr int CG_MAX_PIECES = 256;
 
 /* All are powers of two. */
 typedef struct {

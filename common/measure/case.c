@@ -20,5 +20,5 @@ double cg_sweep_position(const cg_sweep *sweep, uint64_t x)
 
 const char *cg_lacks_fp64(const cg_device *device)
 {
-    return device->fp64 ? NULL : "the device has no double precision";
+    return device->fp64 ? nullptr : "the device has no double precision";
 }

@@ -35,7 +35,7 @@ typedef struct {
     unsigned chains;  /* independent sequences of operations or addresses in a work-item */
     unsigned steps;   /* operations per chain and round */
     unsigned group;   /* work-items in a group; lowered where the device or the kernel needs it */
-    const char *kind; /* a name for what else differs, or NULL */
+    const char *kind; /* a name for what else differs, or nullptr */
 } cg_shape;
 
 /* Of a sweep. The value is NAN where there is no figure. */
@@ -96,8 +96,8 @@ typedef struct {
     const char *meaning;
     const cg_experiment *experiment;
     const void *detail;                            /* the experiment's own, as trial->detail */
-    const char *(*lacks)(const cg_device *device); /* why it is unsupported, or NULL */
-    const cg_sweep *sweep;                         /* NULL for a headline figure */
+    const char *(*lacks)(const cg_device *device); /* why it is unsupported, or nullptr */
+    const cg_sweep *sweep;                         /* nullptr for a headline figure */
 } cg_case;
 
 const char *cg_lacks_fp64(const cg_device *device);
@@ -112,7 +112,7 @@ typedef struct {
     bool own_caches; /* its worker gets empty kernel caches, which are removed afterwards */
 } cg_program;
 
-/* The programs linked into an executable of this project, ended by NULL. The Makefile writes the
+/* The programs linked into an executable of this project, ended by nullptr. The Makefile writes the
  * list. The harness itself takes such a list as an argument. */
 extern const cg_program *const cg_programs[];
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-static const double PRECISE = 0.01; /* either end of the interval, from the figure */
-static const double NOISY = 0.05;   /* the whole interval, or a drift, or a clock's error */
+static constexpr double PRECISE = 0.01; /* either end of the interval, from the figure */
+static constexpr double NOISY = 0.05;   /* the whole interval, or a drift, or a clock's error */
 
 cg_estimate cg_judge_estimate(const double *samples, size_t count, double quantile)
 {

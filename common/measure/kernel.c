@@ -19,11 +19,11 @@ static void reject_build(cg_trial *trial, cl_program program, const char *option
 {
     cl_device_id device = trial->handle;
     size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     char *log = cg_scratch(trial, size + 1);
     if (!log)
         return;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
     const char *error = strstr(log, "error");
     if (!error)
         error = log + strspn(log, " \t\r\n");
@@ -37,8 +37,9 @@ static void reject_build(cg_trial *trial, cl_program program, const char *option
 
 bool cg_compile(cg_trial *trial, cl_program program, const char *options)
 {
-    cl_int code =
-        cg_ok(trial) ? clBuildProgram(program, 1, &trial->handle, options, NULL, NULL) : CL_SUCCESS;
+    cl_int code = cg_ok(trial)
+                      ? clBuildProgram(program, 1, &trial->handle, options, nullptr, nullptr)
+                      : CL_SUCCESS;
     if (code != CL_SUCCESS)
         reject_build(trial, program, options, code);
     return cg_ok(trial);
@@ -48,23 +49,23 @@ cl_program cg_program_of_binary(cg_trial *trial, const void *binary, size_t byte
 {
     const unsigned char *content = binary;
     return CG_CREATE(trial, clCreateProgramWithBinary, trial->context, 1, &trial->handle, &bytes,
-                     &content, NULL);
+                     &content, nullptr);
 }
 
 const char *cg_lacks_spirv(const cg_device *device)
 {
-    return cg_device_has(device, "cl_khr_il_program") ? NULL : "the device takes no SPIR-V";
+    return cg_device_has(device, "cl_khr_il_program") ? nullptr : "the device takes no SPIR-V";
 }
 
-void (*cg_extension(cg_trial *trial, const char *name))(void)
+void (*cg_extension(cg_trial *trial, const char *name))()
 {
-    cl_platform_id platform = NULL;
+    cl_platform_id platform = nullptr;
     union {
         void *address;
-        void (*function)(void);
-    } found = {NULL};
+        void (*function)();
+    } found = {nullptr};
     if (CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
-                &platform, NULL))
+                &platform, nullptr))
         found.address = clGetExtensionFunctionAddressForPlatform(platform, name);
     if (!found.address)
         cg_reject(trial, CG_UNSUPPORTED, "the driver has no %s", name);
@@ -77,7 +78,8 @@ cl_program cg_program_of_spirv(cg_trial *trial, const void *module, size_t bytes
     if (cg_lacks_spirv(trial->device))
         cg_reject(trial, CG_UNSUPPORTED, "%s", cg_lacks_spirv(trial->device));
     creator create_with_il = (creator)cg_extension(trial, "clCreateProgramWithILKHR");
-    return create_with_il ? CG_CREATE(trial, create_with_il, trial->context, module, bytes) : NULL;
+    return create_with_il ? CG_CREATE(trial, create_with_il, trial->context, module, bytes)
+                          : nullptr;
 }
 
 static cl_program program_for(cg_trial *trial, const char *source, const char *options)
@@ -88,13 +90,13 @@ static cl_program program_for(cg_trial *trial, const char *source, const char *o
             return built->program;
 
     const char *parts[] = {cg_source_prelude, "#line 1\n", source};
-    cl_program program =
-        CG_CREATE(trial, clCreateProgramWithSource, session->context, CG_COUNT(parts), parts, NULL);
+    cl_program program = CG_CREATE(trial, clCreateProgramWithSource, session->context,
+                                   CG_COUNT(parts), parts, nullptr);
     if (!program)
-        return NULL;
+        return nullptr;
     if (!cg_compile(trial, program, options)) {
         clReleaseProgram(program);
-        return NULL;
+        return nullptr;
     }
     cg_built *built = malloc(sizeof *built);
     if (built) {
@@ -121,7 +123,7 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
         strstr(trial->device->c_version, "C 1.1") ? "-cl-std=CL1.1 " : "-cl-std=CL1.2 ";
     if (strstr(options, "-cl-std"))
         language = "";
-    cl_kernel kernel = NULL;
+    cl_kernel kernel = nullptr;
     do {
         char all[512];
         size_t limit = 0;
@@ -134,7 +136,7 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
         cl_program program = program_for(trial, source, all);
         kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name));
         if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->handle,
-                    CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+                    CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr))
             group = group_within(group, limit);
     } while (group != shape->group);
     return (cg_kernel){kernel, group};
@@ -152,7 +154,7 @@ void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argumen
                      arguments[i].value))
             return;
     size_t items = groups * kernel.group;
-    CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, kernel.handle, 1, NULL, &items,
+    CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, kernel.handle, 1, nullptr, &items,
                &kernel.group);
 }
 

@@ -25,8 +25,8 @@ const char *cg_lacks_spirv(const cg_device *device);
 /* Builds it, or rejects the trial with the compiler's first error. */
 bool cg_compile(cg_trial *trial, cl_program program, const char *options);
 
-/* A function of an extension. Without it the row is unsupported, and this returns NULL. */
-void (*cg_extension(cg_trial *trial, const char *name))(void);
+/* A function of an extension. Without it the row is unsupported, and this returns nullptr. */
+void (*cg_extension(cg_trial *trial, const char *name))();
 
 typedef struct {
     size_t size;
@@ -57,9 +57,9 @@ typedef struct {
 
 /* Enqueues `groups` work-groups with these arguments. */
 #define CG_RUN(trial, kernel, groups, ...) \
-    cg_run(trial, kernel, groups, (const cg_argument[]){__VA_ARGS__, {0}})
+    cg_run(trial, kernel, groups, (const cg_argument[]){__VA_ARGS__, {}})
 
-/* `arguments` ends with an empty one, or is NULL. */
+/* `arguments` ends with an empty one, or is nullptr. */
 void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
 
 /* Work-groups of this size that fill a GPU, or let a CPU's threads finish together. */

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { QUICK_VARIANTS = 2 };
+static constexpr int QUICK_VARIANTS = 2;
 
 typedef struct {
     cg_shape shape;
@@ -194,7 +194,7 @@ static void prepare(row *now)
 {
     cg_trial *trial = &now->trial;
     const cg_case *of = now->of;
-    const char *lack = of->lacks ? of->lacks(trial->device) : NULL;
+    const char *lack = of->lacks ? of->lacks(trial->device) : nullptr;
     if (lack)
         cg_reject(trial, CG_UNSUPPORTED, "%s", lack);
     cg_timing_prepare(trial, of->experiment->clock);
@@ -207,7 +207,7 @@ static void prepare(row *now)
     if (of->experiment->prepare)
         of->experiment->prepare(trial);
     if (!trial->variant_count)
-        cg_offer(trial, (cg_shape){0});
+        cg_offer(trial, (cg_shape){});
 }
 
 static void conclude(row *now, bool measured)
@@ -236,7 +236,7 @@ static void conclude(row *now, bool measured)
 static bool attempt(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *outcome)
 {
     row now = {.of = of, .outcome = outcome, .start_s = cg_os_seconds()};
-    *outcome = (cg_outcome){0};
+    *outcome = (cg_outcome){};
     cg_trial_begin(&now.trial, session);
     now.trial.x = x;
     prepare(&now);

@@ -7,11 +7,12 @@
 #include "measure/session.h"
 #include "measure/timing.h"
 
-static const double LAUNCH_S = 0.001;
-static const double STEADY_S = 0.06; /* warm once no launch was 2% faster for this long */
-static const double FAR_OFF = 1.3;   /* beyond what turbo and vector clock limits explain */
+static constexpr double LAUNCH_S = 0.001;
+static constexpr double STEADY_S = 0.06; /* warm once no launch was 2% faster for this long */
+static constexpr double FAR_OFF = 1.3;   /* beyond what turbo and vector clock limits explain */
 
-enum { SEEDS = 4, AUDITED = 16 };
+static constexpr int SEEDS = 4;
+static constexpr int AUDITED = 16;
 
 typedef struct {
     cg_kernel kernel;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The two lowest bits stay clear, which leaves room for the carries of a + 3b. */
-enum { INPUT_SLOPE = 4 };
+static constexpr int INPUT_SLOPE = 4;
 
 static uint32_t input_word(cg_input input, uint32_t j, uint32_t tile)
 {
@@ -74,7 +74,7 @@ double cg_pattern_dot(uint64_t tiles)
 }
 
 /* Loops of a fixed length become vector code at -O2. */
-enum { BLOCK = 256 };
+static constexpr int BLOCK = 256;
 
 void cg_pattern_write(const cg_pattern *restrict pattern, uint32_t *restrict words, uint64_t count)
 {

@@ -8,7 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CG_TILE_WORDS = 16384, CG_TILE_BYTES = 4 * CG_TILE_WORDS };
+static constexpr int CG_TILE_WORDS = 16384;
+static constexpr int CG_TILE_BYTES = 4 * CG_TILE_WORDS;
 
 /* As a float it is not a number, so that it spoils any sum. */
 #define CG_POISON 0xffdeadffU

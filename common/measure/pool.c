@@ -6,8 +6,8 @@
 
 extern const char cg_source_harness[];
 
-static const double CHUNK_S = 0.05;
-enum { PAGE = 4096 };
+static constexpr double CHUNK_S = 0.05;
+static constexpr int PAGE = 4096;
 
 /* Each work-group of the harness's kernels covers one tile. */
 static cg_shape harness_shape(const cg_device *device)
@@ -44,7 +44,7 @@ static void walk(cg_trial *trial, const char *name, const cg_array *array, uint6
 
 void cg_pool_fill(cg_trial *trial, const cg_array *array, uint64_t bytes, const cg_pattern *with)
 {
-    walk(trial, "fill", array, bytes, with, NULL);
+    walk(trial, "fill", array, bytes, with, nullptr);
 }
 
 uint64_t cg_pool_compare(cg_trial *trial, const cg_array *array, uint64_t bytes,
@@ -67,12 +67,12 @@ static void release_array(cg_array *array)
             clReleaseMemObject(array->pieces[i]);
         cg_os_release(array->backing[i], array->piece_bytes);
     }
-    *array = (cg_array){0};
+    *array = (cg_array){};
 }
 
 static void *allocate_host(cg_trial *trial, uint64_t bytes)
 {
-    void *memory = cg_ok(trial) ? cg_os_allocate(bytes) : NULL;
+    void *memory = cg_ok(trial) ? cg_os_allocate(bytes) : nullptr;
     if (!memory)
         cg_called(trial, CL_OUT_OF_HOST_MEMORY, "allocating host memory");
     return memory;
@@ -115,12 +115,13 @@ static void release_regions(cg_session *session)
     cg_region *pinned = &session->pool.regions[CG_PINNED];
     cg_os_release(pageable->words, pageable->bytes);
     if (pinned->mapping) {
-        clEnqueueUnmapMemObject(session->plain, pinned->buffer, pinned->mapping, 0, NULL, NULL);
+        clEnqueueUnmapMemObject(session->plain, pinned->buffer, pinned->mapping, 0, nullptr,
+                                nullptr);
         clFinish(session->plain);
     }
     if (pinned->buffer)
         clReleaseMemObject(pinned->buffer);
-    *pageable = *pinned = (cg_region){0};
+    *pageable = *pinned = (cg_region){};
 }
 
 static void release_arrays(cg_pool *pool, uint64_t but_of_bytes)
@@ -152,10 +153,10 @@ static void pin(cg_trial *trial, cg_region *region)
      * slower to an address that is just ahead of its source within a page. */
     uint64_t slack = region->bytes + PAGE <= trial->device->max_allocation_bytes ? PAGE : 0;
     region->buffer = CG_CREATE(trial, clCreateBuffer, trial->context, CL_MEM_ALLOC_HOST_PTR,
-                               region->bytes + slack, NULL);
+                               region->bytes + slack, nullptr);
     region->mapping =
         CG_CREATE(trial, clEnqueueMapBuffer, trial->queue, region->buffer, CL_TRUE,
-                  CL_MAP_READ | CL_MAP_WRITE, 0, region->bytes + slack, 0, NULL, NULL);
+                  CL_MAP_READ | CL_MAP_WRITE, 0, region->bytes + slack, 0, nullptr, nullptr);
     if (region->mapping)
         region->words =
             (uint32_t *)(region->mapping + (slack ? -(uintptr_t)region->mapping % PAGE : 0));
@@ -183,7 +184,7 @@ cg_region *cg_pool_region(cg_trial *trial, cg_host_kind kind)
 static double fill_rate(cg_trial *trial)
 {
     cg_pool *pool = &trial->session->pool;
-    cg_array probe = {0};
+    cg_array probe = {};
     cg_pattern *pattern = cg_scratch(trial, sizeof *pattern);
     double rate = 0, seconds = 0;
     allocate_array(trial, &probe, cg_min(16 * CG_MIB, pool->capacity.piece_bytes));

@@ -47,7 +47,7 @@ typedef struct {
 typedef struct cg_kernel cg_kernel;
 struct cg_session;
 
-enum { CG_SPIN_STEPS = 32 }; /* in a round of the kernel `spin` */
+static constexpr int CG_SPIN_STEPS = 32; /* in a round of the kernel `spin` */
 
 /* A kernel of kernels/harness.cl. */
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name);

@@ -12,7 +12,7 @@
  * describe programs that the executable does not have by itself. */
 #define CG_WORKER_FLAG "--worker"
 
-enum { CG_MAX_SAMPLES = 5000 };
+static constexpr int CG_MAX_SAMPLES = 5000;
 
 typedef enum { CG_MODE_FULL, CG_MODE_QUICK, CG_MODE_CHECK } cg_mode;
 

@@ -139,7 +139,7 @@ static void prove_fast_samples(cg_trial *trial, const cg_experiment *experiment,
 static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
                    const series *taken)
 {
-    enum { PAIRS = 9 };
+    constexpr int PAIRS = 9;
     const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */
     /* Work on arrays leaves its mark on every word, so it cannot be folded. Nor need it scale:
      * memcpy changes its method with the size, and half a job may leave a device half idle. */
@@ -164,7 +164,7 @@ static void note_other_load(const cg_trial *trial, double foreign_s, double elap
                             cg_outcome *outcome)
 {
     const double ticks_s = 0.04; /* the system counts in hundredths of a second */
-    double share = foreign_s / (elapsed_s * cg_os_processors(NULL));
+    double share = foreign_s / (elapsed_s * cg_os_processors(nullptr));
     if (cg_device_is_cpu(trial->device) && share > 0.2 && foreign_s > ticks_s)
         cg_outcome_note(outcome, true, "other programs used %.0f%% of the processors",
                         100 * fmin(1, share));
@@ -175,7 +175,7 @@ static void take_checked_series(cg_trial *trial, const cg_experiment *experiment
 {
     cg_stopping rule = stopping_for(trial, experiment);
     double start_s = cg_os_seconds(), foreign_s = cg_os_foreign_seconds();
-    *outcome = (cg_outcome){0};
+    *outcome = (cg_outcome){};
     taken->count = 0;
     trial->distrusts_events = false;
     cg_arrays_poison(trial);

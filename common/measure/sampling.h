@@ -13,6 +13,6 @@ void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *ou
 double cg_sample_checked(cg_trial *trial, const cg_experiment *experiment, uint64_t size);
 
 /* Adds a sentence to the outcome's note, and with `noisy` makes the row so. */
-void cg_outcome_note(cg_outcome *outcome, bool noisy, const char *format, ...) CG_PRINTF(3);
+CG_PRINTF(3) void cg_outcome_note(cg_outcome *outcome, bool noisy, const char *format, ...);
 
 #endif

@@ -2,9 +2,8 @@
 
 #include "measure/pace.h"
 
-static void CL_CALLBACK log_notice(const char *text, const void *data, size_t bytes, void *context)
+static void CL_CALLBACK log_notice(const char *text, const void *, size_t, void *)
 {
-    (void)data, (void)bytes, (void)context;
     fprintf(stderr, "driver: %s\n", text);
 }
 
@@ -19,12 +18,12 @@ void cg_session_open(cg_session *session, cg_open_reply *reply)
     cg_trial trial;
     cg_trial_begin(&trial, session);
     session->context =
-        CG_CREATE(&trial, clCreateContext, NULL, 1, &session->handle, log_notice, NULL);
+        CG_CREATE(&trial, clCreateContext, nullptr, 1, &session->handle, log_notice, nullptr);
     session->plain = plain_queue(&trial);
     session->second = plain_queue(&trial);
     if (cg_ok(&trial) && session->device.profiling)
         session->profiled = clCreateCommandQueue(session->context, session->handle,
-                                                 CL_QUEUE_PROFILING_ENABLE, NULL);
+                                                 CL_QUEUE_PROFILING_ENABLE, nullptr);
     if (!session->profiled)
         cg_error_set(&session->clock_problem, "the driver refuses a profiling queue");
     if (cg_ok(&trial))

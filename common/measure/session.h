@@ -17,7 +17,7 @@ typedef struct cg_session {
 
     cl_context context;
     cl_command_queue plain, second;
-    cl_command_queue profiled; /* NULL if the driver refuses one */
+    cl_command_queue profiled; /* nullptr if the driver refuses one */
     cg_built *built;
     cg_pool pool;
 

@@ -47,8 +47,9 @@ static void widen_span(cl_event event, void *context)
     event_span *span = context;
     cl_ulong from_ns = 0, to_ns = 0;
     cl_int code =
-        clGetEventProfilingInfo(event, clocks[span->clock].from, sizeof from_ns, &from_ns, NULL) |
-        clGetEventProfilingInfo(event, clocks[span->clock].to, sizeof to_ns, &to_ns, NULL);
+        clGetEventProfilingInfo(event, clocks[span->clock].from, sizeof from_ns, &from_ns,
+                                nullptr) |
+        clGetEventProfilingInfo(event, clocks[span->clock].to, sizeof to_ns, &to_ns, nullptr);
     span->senseless |= code != CL_SUCCESS || to_ns < from_ns;
     span->first_ns = cg_min(span->first_ns, from_ns);
     span->last_ns = cg_max(span->last_ns, to_ns);
@@ -78,7 +79,7 @@ cg_timing cg_timing_take(cg_trial *trial, const cg_experiment *experiment, uint6
     trial->eventless = false;
 
     event_span span = {.clock = clock, .first_ns = UINT64_MAX};
-    cg_trial_settle(trial, cg_timing_uses_events(trial, clock) ? widen_span : NULL, &span);
+    cg_trial_settle(trial, cg_timing_uses_events(trial, clock) ? widen_span : nullptr, &span);
     if (!span.senseless && span.last_ns > span.first_ns)
         timing.event_s = 1e-9 * (double)(span.last_ns - span.first_ns);
     return timing;

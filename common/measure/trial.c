@@ -66,18 +66,18 @@ void *cg_created(cg_trial *trial, void *object, const char *function)
 {
     if (cg_called(trial, trial->code, function) && !object)
         cg_reject(trial, CG_FAILED, "%s returned nothing", function);
-    return cg_ok(trial) ? object : NULL;
+    return cg_ok(trial) ? object : nullptr;
 }
 
 cl_event *cg_next_event(cg_trial *trial)
 {
     if (trial->eventless)
-        return NULL;
+        return nullptr;
     if (trial->event_count == CG_MAX_EVENTS) {
         cg_reject(trial, CG_FAILED, "more than %d commands in one launch", CG_MAX_EVENTS);
-        return NULL;
+        return nullptr;
     }
-    trial->events[trial->event_count] = NULL;
+    trial->events[trial->event_count] = nullptr;
     return &trial->events[trial->event_count++];
 }
 
@@ -108,7 +108,7 @@ void cg_trial_settle(cg_trial *trial, void (*read)(cl_event event, void *context
             continue;
         clWaitForEvents(1, &event);
         if (CG_CALL(trial, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
-                    &state, NULL) &&
+                    &state, nullptr) &&
             cg_called(trial, state < 0 ? state : CL_SUCCESS, "a command ended abnormally") && read)
             read(event, context);
         clReleaseEvent(event);
@@ -120,16 +120,16 @@ void cg_trial_settle(cg_trial *trial, void (*read)(cl_event event, void *context
 bool cg_wait(cg_trial *trial)
 {
     cg_trial_finish(trial);
-    cg_trial_settle(trial, NULL, NULL);
+    cg_trial_settle(trial, nullptr, nullptr);
     return cg_ok(trial);
 }
 
 static cg_owned *own(cg_trial *trial, size_t scratch_bytes)
 {
-    cg_owned *owned = cg_ok(trial) ? calloc(1, sizeof *owned + scratch_bytes) : NULL;
+    cg_owned *owned = cg_ok(trial) ? calloc(1, sizeof *owned + scratch_bytes) : nullptr;
     if (!owned) {
         cg_reject(trial, CG_FAILED, "the host is out of memory");
-        return NULL;
+        return nullptr;
     }
     owned->next = trial->owned;
     return trial->owned = owned;
@@ -138,19 +138,19 @@ static cg_owned *own(cg_trial *trial, size_t scratch_bytes)
 cl_mem cg_own_memory(cg_trial *trial, cl_mem memory)
 {
     cg_owned *owned = own(trial, 0);
-    return owned ? owned->memory = memory : NULL;
+    return owned ? owned->memory = memory : nullptr;
 }
 
 cl_kernel cg_own_kernel(cg_trial *trial, cl_kernel kernel)
 {
     cg_owned *owned = own(trial, 0);
-    return owned ? owned->kernel = kernel : NULL;
+    return owned ? owned->kernel = kernel : nullptr;
 }
 
 cl_program cg_own_program(cg_trial *trial, cl_program program)
 {
     cg_owned *owned = own(trial, 0);
-    return owned ? owned->program = program : NULL;
+    return owned ? owned->program = program : nullptr;
 }
 
 cl_command_queue cg_new_queue(cg_trial *trial, cl_command_queue_properties properties)
@@ -158,14 +158,14 @@ cl_command_queue cg_new_queue(cg_trial *trial, cl_command_queue_properties prope
     cg_owned *owned = own(trial, 0);
     return owned ? owned->queue = CG_CREATE(trial, clCreateCommandQueue, trial->context,
                                             trial->handle, properties)
-                 : NULL;
+                 : nullptr;
 }
 
 void *cg_fenced(cg_trial *trial, size_t bytes)
 {
     cg_owned *owned = own(trial, 0);
     if (!owned)
-        return NULL;
+        return nullptr;
     owned->fenced_bytes = bytes;
     if (!(owned->fenced = cg_os_allocate_fenced(bytes)))
         cg_reject(trial, CG_FAILED, "the host is out of memory");
@@ -175,12 +175,13 @@ void *cg_fenced(cg_trial *trial, size_t bytes)
 void *cg_scratch(cg_trial *trial, size_t bytes)
 {
     cg_owned *owned = own(trial, bytes);
-    return owned ? owned->scratch : NULL;
+    return owned ? owned->scratch : nullptr;
 }
 
 cl_mem cg_new_buffer(cg_trial *trial, size_t bytes)
 {
-    return cg_own_memory(trial, CG_CREATE(trial, clCreateBuffer, trial->context, 0, bytes, NULL));
+    return cg_own_memory(trial,
+                         CG_CREATE(trial, clCreateBuffer, trial->context, 0, bytes, nullptr));
 }
 
 cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes)

@@ -9,7 +9,8 @@
 #include "measure/pool.h"
 #include "results/status.h"
 
-enum { CG_MAX_VARIANTS = 16, CG_MAX_EVENTS = 2 * CG_MAX_PIECES };
+static constexpr int CG_MAX_VARIANTS = 16;
+static constexpr int CG_MAX_EVENTS = 2 * CG_MAX_PIECES;
 
 typedef struct cg_owned cg_owned;
 
@@ -58,7 +59,7 @@ static inline bool cg_ok(const cg_trial *trial)
 }
 
 /* Ends the row, or for CG_WRONG the variant, with this reason. Returns false. */
-bool cg_reject(cg_trial *trial, cg_status status, const char *format, ...) CG_PRINTF(3);
+CG_PRINTF(3) bool cg_reject(cg_trial *trial, cg_status status, const char *format, ...);
 
 /* Adds a variant to the search, unless it is there already. */
 void cg_offer(cg_trial *trial, cg_shape shape);
@@ -67,13 +68,14 @@ void cg_offer(cg_trial *trial, cg_shape shape);
 #define CG_CALL(trial, function, ...) \
     cg_called(trial, cg_ok(trial) ? function(__VA_ARGS__) : CL_SUCCESS, #function)
 
-/* Calls an OpenCL function that returns an object, without its last argument. NULL on failure. */
+/* Calls an OpenCL function that returns an object, without its last argument. nullptr on failure.
+ */
 #define CG_CREATE(trial, function, ...) \
-    cg_created(trial, cg_ok(trial) ? function(__VA_ARGS__, &(trial)->code) : NULL, #function)
+    cg_created(trial, cg_ok(trial) ? function(__VA_ARGS__, &(trial)->code) : nullptr, #function)
 
 /* Calls a clEnqueue function without its last three arguments; the trial takes the event. */
 #define CG_ENQUEUE(trial, function, ...) \
-    CG_CALL(trial, function, __VA_ARGS__, 0, NULL, cg_next_event(trial))
+    CG_CALL(trial, function, __VA_ARGS__, 0, nullptr, cg_next_event(trial))
 
 bool cg_called(cg_trial *trial, cl_int code, const char *function);
 void *cg_created(cg_trial *trial, void *object, const char *function);
@@ -97,7 +99,7 @@ cl_program cg_own_program(cg_trial *trial, cl_program program);
 cl_mem cg_new_buffer(cg_trial *trial, size_t bytes);
 cl_mem cg_buffer_of(cg_trial *trial, const void *data, size_t bytes);
 
-/* Zeroed host memory; NULL if the trial has failed. */
+/* Zeroed host memory; nullptr if the trial has failed. */
 void *cg_scratch(cg_trial *trial, size_t bytes);
 /* The same on huge pages, and such that running over its end is a crash. */
 void *cg_fenced(cg_trial *trial, size_t bytes);

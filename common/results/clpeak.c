@@ -28,17 +28,17 @@ static const struct {
     const char *test, *reading; /* without `reading`, the best of the test's vector widths */
     const char *metric, *unit;
 } same[] = {
-    {"double_precision_compute", NULL, "compute.fp64", "GFLOP/s"},
-    {"single_precision_compute", NULL, "compute.fp32", "GFLOP/s"},
-    {"half_precision_compute", NULL, "compute.fp16", "GFLOP/s"},
-    {"integer_compute", NULL, "compute.int32", "GOP/s"},
-    {"integer_compute_fast", NULL, "compute.int24", "GOP/s"},
-    {"integer_compute_short", NULL, "compute.int16", "GOP/s"},
-    {"integer_compute_char", NULL, "compute.int8", "GOP/s"},
-    {"integer_compute_int8_dp", NULL, "compute.dot8", "GOP/s"},
-    {"global_memory_bandwidth", NULL, "bandwidth.read", "GB/s"},
-    {"local_memory_bandwidth", NULL, "bandwidth.local", "GB/s"},
-    {"image_memory_bandwidth", NULL, "bandwidth.image", "GB/s"},
+    {"double_precision_compute", nullptr, "compute.fp64", "GFLOP/s"},
+    {"single_precision_compute", nullptr, "compute.fp32", "GFLOP/s"},
+    {"half_precision_compute", nullptr, "compute.fp16", "GFLOP/s"},
+    {"integer_compute", nullptr, "compute.int32", "GOP/s"},
+    {"integer_compute_fast", nullptr, "compute.int24", "GOP/s"},
+    {"integer_compute_short", nullptr, "compute.int16", "GOP/s"},
+    {"integer_compute_char", nullptr, "compute.int8", "GOP/s"},
+    {"integer_compute_int8_dp", nullptr, "compute.dot8", "GOP/s"},
+    {"global_memory_bandwidth", nullptr, "bandwidth.read", "GB/s"},
+    {"local_memory_bandwidth", nullptr, "bandwidth.local", "GB/s"},
+    {"image_memory_bandwidth", nullptr, "bandwidth.image", "GB/s"},
     {"transfer_bandwidth", "enqueuewritebuffer", "transfer.h2d.pageable", "GB/s"},
     {"transfer_bandwidth", "enqueuereadbuffer", "transfer.d2h.pageable", "GB/s"},
     {"kernel_launch_latency", "dispatch", "launch.dispatch", "us"},
@@ -72,7 +72,7 @@ static cg_status status_of(cg_sheet *sheet, const char *name)
 
 static cg_label id_of(char *const *fields)
 {
-    cg_device device = {0}, *alone = &device;
+    cg_device device = {}, *alone = &device;
     cg_format(device.platform.name, sizeof device.platform.name, "%s", fields[PLATFORM]);
     cg_format(device.name, sizeof device.name, "%s", fields[DEVICE]);
     cg_format(device.driver, sizeof device.driver, "%s", fields[DRIVER]);
@@ -91,7 +91,7 @@ static bool number_twin(cg_import *import, char *const *fields, cg_label *id)
     size_t before = import->readings.count;
     for (unsigned twin = 2; twin <= CG_MAX_DEVICES + 1; twin++) {
         cg_path key = cg_path_of("%s %s %s", id->text, fields[TEST], fields[METRIC]);
-        if (cg_intern_add(&import->readings, key.text, strlen(key.text), NULL) == before)
+        if (cg_intern_add(&import->readings, key.text, strlen(key.text), nullptr) == before)
             return true;
         cg_format(id->text, sizeof id->text, "%s-%u", plain.text, twin);
     }
@@ -103,7 +103,7 @@ static bool keep(cg_import *import, const cg_row *row)
 {
     cg_rows *rows = import->rows;
     cg_path key = cg_path_of("%s %s", row->device, row->metric);
-    size_t index = cg_intern_add(&import->figures, key.text, strlen(key.text), NULL);
+    size_t index = cg_intern_add(&import->figures, key.text, strlen(key.text), nullptr);
     if (index == CG_ABSENT || !cg_rows_add(rows, row))
         return false;
     if (index + 1 < rows->count) {

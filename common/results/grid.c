@@ -23,7 +23,8 @@ static size_t key_of_line(line_key *key, const cg_row *row)
 size_t cg_grid_line(const cg_grid *grid, const cg_row *like)
 {
     line_key key;
-    return cg_intern_find(&grid->line_keys, &key, key_of_line(&key, like));
+    size_t bytes = key_of_line(&key, like);
+    return cg_intern_find(&grid->line_keys, &key, bytes);
 }
 
 size_t cg_grid_column(const cg_grid *grid, const char *device)
@@ -35,17 +36,18 @@ const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column)
 {
     const size_t key[] = {line, column};
     size_t cell = cg_intern_find(&grid->cell_keys, key, sizeof key);
-    return cell == CG_ABSENT ? NULL : &grid->cells[cell];
+    return cell == CG_ABSENT ? nullptr : &grid->cells[cell];
 }
 
 /* Returns the row's cell, or CG_ABSENT if memory runs out. */
 static size_t place(cg_grid *grid, const cg_row *row)
 {
     line_key name;
+    size_t name_bytes = key_of_line(&name, row);
     const size_t key[] = {
-        cg_intern_add(&grid->line_keys, &name, key_of_line(&name, row), NULL),
-        cg_intern_add(&grid->column_keys, row->device, strlen(row->device), NULL)};
-    size_t cell = cg_intern_add(&grid->cell_keys, key, sizeof key, NULL);
+        cg_intern_add(&grid->line_keys, &name, name_bytes, nullptr),
+        cg_intern_add(&grid->column_keys, row->device, strlen(row->device), nullptr)};
+    size_t cell = cg_intern_add(&grid->cell_keys, key, sizeof key, nullptr);
     if (key[0] == CG_ABSENT || key[1] == CG_ABSENT || cell == CG_ABSENT)
         return CG_ABSENT;
     if (key[0] == grid->line_count)
@@ -135,7 +137,7 @@ void cg_grid_free(cg_grid *grid)
     cg_intern_free(&grid->line_keys);
     cg_intern_free(&grid->column_keys);
     cg_intern_free(&grid->cell_keys);
-    *grid = (cg_grid){0};
+    *grid = (cg_grid){};
 }
 
 bool cg_grid_has_one_unit_per_line(const cg_grid *grid, const char *where, cg_error *error)
@@ -155,7 +157,7 @@ bool cg_grid_has_one_unit_per_line(const cg_grid *grid, const char *where, cg_er
 const cg_row *cg_grid_figure(const cg_grid *grid, size_t line, size_t column)
 {
     const cg_cell *cell = cg_grid_cell(grid, line, column);
-    return cell && !isnan(cell->row->value) ? cell->row : NULL;
+    return cell && !isnan(cell->row->value) ? cell->row : nullptr;
 }
 
 double cg_row_advantage(const cg_row *row, const cg_row *other)
@@ -165,7 +167,7 @@ double cg_row_advantage(const cg_row *row, const cg_row *other)
 
 cg_lead cg_grid_lead(const cg_grid *grid, size_t line)
 {
-    cg_lead lead = {0};
+    cg_lead lead = {};
     for (size_t column = 0; column < grid->column_count; column++) {
         const cg_row *row = cg_grid_figure(grid, line, column);
         if (row && (!lead.best || cg_row_advantage(row, lead.best) > 1)) {

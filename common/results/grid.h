@@ -38,7 +38,7 @@ bool cg_grid_has_one_unit_per_line(const cg_grid *grid, const char *where, cg_er
 size_t cg_grid_line(const cg_grid *grid, const cg_row *like);
 size_t cg_grid_column(const cg_grid *grid, const char *device);
 
-/* NULL if there is no row there. */
+/* nullptr if there is no row there. */
 const cg_cell *cg_grid_cell(const cg_grid *grid, size_t line, size_t column);
 
 /* The cell's row, but only if it has a value. */
@@ -47,7 +47,7 @@ const cg_row *cg_grid_figure(const cg_grid *grid, size_t line, size_t column);
 /* The value of a metric outside any sweep, or NAN. */
 double cg_grid_headline(const cg_grid *grid, const char *metric, size_t column);
 
-/* The best figure of a line, and the one after it. Either may be NULL. */
+/* The best figure of a line, and the one after it. Either may be nullptr. */
 typedef struct {
     const cg_row *best, *next;
     double advantage;

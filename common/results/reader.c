@@ -46,7 +46,7 @@ static void take_format(cg_sheet *sheet, char *const *fields, void *newer)
 
 static void take_row(cg_sheet *sheet, char *const *fields, void *context)
 {
-    cg_row row = {0};
+    cg_row row = {};
     /* The format comes first, so that no other rule is held against a newer file. */
     take_format(sheet, fields, &(bool){false});
     for (size_t i = 0; i < CG_COLUMN_COUNT; i++) {

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COLUMN(name, kind, required, is_key)                              \
-    {                                                                     \
-#name, offsetof(cg_row, name), CG_COLUMN_##kind, required, is_key \
-    }
+#define COLUMN(name, kind, required, is_key) \
+    {#name, offsetof(cg_row, name), CG_COLUMN_##kind, required, is_key}
 
 const cg_column cg_columns[CG_COLUMN_COUNT] = {
     COLUMN(format, NUMBER, true, false),    COLUMN(device, TEXT, true, true),
@@ -23,7 +21,7 @@ const cg_column cg_columns[CG_COLUMN_COUNT] = {
 
 const char *cg_rows_text(cg_rows *rows, const char *text)
 {
-    const void *copy = NULL;
+    const void *copy = nullptr;
     cg_intern_add(&rows->texts, text, strlen(text) + 1, &copy);
     return copy;
 }
@@ -46,7 +44,7 @@ bool cg_rows_add(cg_rows *rows, const cg_row *row)
         const char **text = (const char **)((char *)copy + cg_columns[i].offset);
         /* Most fields repeat those of the row above. */
         const char *above =
-            rows->count ? *(const char **)((char *)(copy - 1) + cg_columns[i].offset) : NULL;
+            rows->count ? *(const char **)((char *)(copy - 1) + cg_columns[i].offset) : nullptr;
         *text = above && strcmp(above, *text) == 0 ? above : cg_rows_text(rows, *text);
         if (!*text)
             return false;
@@ -59,7 +57,7 @@ void cg_rows_free(cg_rows *rows)
 {
     cg_intern_free(&rows->texts);
     free(rows->items);
-    *rows = (cg_rows){0};
+    *rows = (cg_rows){};
 }
 
 bool cg_row_is_rate(const cg_row *row)

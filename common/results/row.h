@@ -7,9 +7,10 @@
 
 #include <stddef.h>
 
-enum { CG_FORMAT = 1, CG_FIELD_SIZE = 1024 };
+static constexpr int CG_FORMAT = 1;
+static constexpr int CG_FIELD_SIZE = 1024;
 
-/* No text is NULL. A number that is absent is NAN. */
+/* No text is nullptr. A number that is absent is NAN. */
 typedef struct {
     const char *device, *device_type, *device_name, *platform, *driver;
     const char *metric, *x_unit, *unit, *better, *timer, *variant, *note;
@@ -33,7 +34,7 @@ typedef struct {
     bool is_key;   /* it is always in lower case, whatever a spreadsheet has made of it */
 } cg_column;
 
-enum { CG_COLUMN_COUNT = 19 };
+static constexpr int CG_COLUMN_COUNT = 19;
 extern const cg_column cg_columns[CG_COLUMN_COUNT];
 
 /* Rows in memory. Equal texts are one string, so that they can be compared by address. */
@@ -46,7 +47,7 @@ typedef struct {
 /* Copies the row and its texts. False if memory runs out. */
 bool cg_rows_add(cg_rows *rows, const cg_row *row);
 
-/* The one copy of this text; NULL if memory runs out. */
+/* The one copy of this text; nullptr if memory runs out. */
 const char *cg_rows_text(cg_rows *rows, const char *text);
 
 void cg_rows_free(cg_rows *rows);

@@ -124,7 +124,7 @@ const cg_specs *cg_saved_specs(const cg_saved *run, const char *device)
     for (size_t i = 0; i < run->specs_count; i++)
         if (strcasecmp(run->specs[i].id, device) == 0)
             return &run->specs[i];
-    return NULL;
+    return nullptr;
 }
 
 bool cg_saved_select(const cg_saved *run, const char *selector, bool *chosen, cg_error *error)

@@ -15,7 +15,8 @@ typedef struct {
     const char *key, *value;
 } cg_fact;
 
-enum { CG_MOST_FACTS = 128, CG_MOST_SPECS = 64 };
+static constexpr int CG_MOST_FACTS = 128;
+static constexpr int CG_MOST_SPECS = 64;
 
 typedef struct {
     const char *name;   /* short, and distinct among runs loaded together */
@@ -38,7 +39,7 @@ const char *cg_saved_fact(const cg_saved *run, const char *key);
 /* Whether run.csv says that the run did not reach its end. */
 bool cg_saved_is_cut_short(const cg_saved *run);
 
-/* NULL if the run's inventory does not have the device. */
+/* nullptr if the run's inventory does not have the device. */
 const cg_specs *cg_saved_specs(const cg_saved *run, const char *device);
 
 /* Sets chosen[column] for each device that a --device selector names. Fails if it names none. */

@@ -10,7 +10,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { CHUNK = 64 * 1024, MOST_FIELDS = 1024, LONGEST_ROW = 16 * CHUNK, UNUSED = -1 };
+static constexpr int CHUNK = 64 * 1024;
+static constexpr int MOST_FIELDS = 1024;
+static constexpr int LONGEST_ROW = 16 * CHUNK;
+static constexpr int UNUSED = -1;
 
 /* The first number with a decimal mark that could also be a separator of thousands. */
 typedef struct {
@@ -215,7 +218,7 @@ static const char *find_header(cg_sheet *sheet)
         line += length;
         line += strncmp(line, "\r\n", 2) == 0 ? 2 : *line != '\0';
     }
-    return NULL;
+    return nullptr;
 }
 
 static void explain_no_header(cg_sheet *sheet, size_t bytes)
@@ -243,13 +246,14 @@ static void parse(cg_sheet *sheet, FILE *file, const char *start, size_t bytes)
     csv_set_delim(&parser, sheet->delimiter);
     csv_set_space_func(&parser, is_padding);
     csv_set_blk_size(&parser, CHUNK);
-    for (; bytes && !sheet->failed; bytes = fread(sheet->chunk, 1, CHUNK, file)) {
+    while (bytes && !sheet->failed) {
         if (csv_parse(&parser, start, bytes, take_field, end_row, sheet) != bytes)
             cg_sheet_fail(sheet,
                           "a quote is out of place; inside a quoted field it must be doubled");
         if ((sheet->row_bytes += bytes) > LONGEST_ROW)
             cg_sheet_fail(sheet, "a field does not end; a quote may be missing");
         start = sheet->chunk;
+        bytes = feof(file) || ferror(file) ? 0 : fread(sheet->chunk, 1, CHUNK, file);
     }
     if (!sheet->failed && csv_fini(&parser, take_field, end_row, sheet) != 0)
         cg_sheet_fail(sheet, "a quote is never closed");
@@ -268,8 +272,8 @@ bool cg_sheet_read(const char *path, const cg_layout *layouts, size_t layout_cou
                    cg_error *error)
 {
     FILE *file = fopen(path, "r");
-    cg_sheet *sheet = file ? calloc(1, sizeof *sheet) : NULL;
-    bool whole = sheet != NULL;
+    cg_sheet *sheet = file ? calloc(1, sizeof *sheet) : nullptr;
+    bool whole = sheet != nullptr;
     if (sheet) {
         *sheet = (cg_sheet){.path = path,
                             .layouts = layouts,

@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "results/row.h"
 
-enum { CG_SHEET_COLUMNS = 24, CG_SHEET_MOST_ROWS = 10 * 1000 * 1000 };
+static constexpr int CG_SHEET_COLUMNS = 24;
+static constexpr int CG_SHEET_MOST_ROWS = 10 * 1000 * 1000;
 
 typedef struct cg_sheet cg_sheet;
 
@@ -27,7 +28,7 @@ bool cg_sheet_read(const char *path, const cg_layout *layouts, size_t layout_cou
                    cg_error *error);
 
 /* The first failure counts. */
-void cg_sheet_fail(cg_sheet *sheet, const char *format, ...) CG_PRINTF(2);
+CG_PRINTF(2) void cg_sheet_fail(cg_sheet *sheet, const char *format, ...);
 
 /* A field as a number, with a decimal point or comma; NAN if it is empty or no number. */
 double cg_sheet_number(cg_sheet *sheet, const char *column, const char *field);

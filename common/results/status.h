@@ -2,8 +2,6 @@
 #ifndef CG_STATUS_H
 #define CG_STATUS_H
 
-#include <stdbool.h>
-
 typedef enum {
     CG_OK,
     CG_NOISY,

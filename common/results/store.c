@@ -32,7 +32,7 @@ static bool occupied(cg_error *error, const char *out)
 
 bool cg_store_check(const char *out, cg_error *error)
 {
-    if (out && cg_os_each_file(out, "*", NULL, NULL))
+    if (out && cg_os_each_file(out, "*", nullptr, nullptr))
         return occupied(error, out);
     const char *wanted = out ? out : DEFAULT_PARENT;
     cg_path nearest = cg_path_of("%s", wanted);
@@ -86,7 +86,7 @@ bool cg_store_finish(cg_store *store, const char *state)
         double value;
     } numbers[] = {{"format", CG_FORMAT},
                    {"seconds", round(100 * (cg_os_seconds() - store->start_s)) / 100},
-                   {"processors", cg_os_processors(NULL)}};
+                   {"processors", cg_os_processors(nullptr)}};
     write_pair(&writer, "key", "value");
     write_pair(&writer, "state", state);
     write_pair(&writer, "version", CG_VERSION);
@@ -108,7 +108,7 @@ bool cg_store_finish(cg_store *store, const char *state)
     return save(store, &writer, "run.csv", cg_os_replace_file);
 }
 
-/* The header if `owner` is NULL. */
+/* The header if `owner` is nullptr. */
 static void write_properties(cg_writer *writer, const cg_property *table, const char *prefix,
                              const void *owner)
 {
@@ -128,10 +128,10 @@ static bool write_devices(cg_store *store, cg_device *const *devices, size_t cou
     if (!begin(store, &writer))
         return false;
     for (size_t line = 0; line <= count; line++) {
-        const cg_device *device = line ? devices[line - 1] : NULL;
+        const cg_device *device = line ? devices[line - 1] : nullptr;
         write_properties(&writer, cg_device_properties, "", device);
         write_properties(&writer, cg_platform_properties, "platform_",
-                         device ? &device->platform : NULL);
+                         device ? &device->platform : nullptr);
         cg_writer_end_line(&writer);
     }
     return save(store, &writer, "devices.csv", cg_os_replace_file);

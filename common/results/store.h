@@ -17,7 +17,7 @@ typedef struct {
 /* Fails if `out` holds a run or cannot be written; creates nothing. */
 bool cg_store_check(const char *out, cg_error *error);
 
-/* Starts a run in `out`, or if that is NULL in a new folder under results/. */
+/* Starts a run in `out`, or if that is nullptr in a new folder under results/. */
 bool cg_store_create(cg_store *store, const char *out, const char *options,
                      cg_device *const *devices, size_t device_count);
 

@@ -9,9 +9,9 @@
 
 bool cg_writer_open(cg_writer *writer)
 {
-    *writer = (cg_writer){0};
+    *writer = (cg_writer){};
     writer->stream = open_memstream(&writer->bytes, &writer->size);
-    return writer->stream != NULL;
+    return writer->stream != nullptr;
 }
 
 static FILE *next_field(cg_writer *writer)
@@ -86,6 +86,6 @@ bool cg_writer_close(cg_writer *writer, const char *path,
     whole &= fclose(writer->stream) == 0;
     bool saved = whole && save(path, writer->bytes, writer->size);
     free(writer->bytes);
-    *writer = (cg_writer){0};
+    *writer = (cg_writer){};
     return saved;
 }

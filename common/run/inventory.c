@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A driver that wakes many GPUs takes some seconds to list them. */
-static const double LISTING_S = 30;
+static constexpr double LISTING_S = 30;
 
 static size_t index_in(const cg_source *source, const cg_device *device)
 {
@@ -77,7 +77,7 @@ cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_argu
     cg_inventory *inventory = calloc(1, sizeof *inventory);
     if (!inventory) {
         cg_complain("out of memory");
-        return NULL;
+        return nullptr;
     }
     cg_drivers drivers;
     cg_drivers_find(&drivers);
@@ -90,7 +90,7 @@ cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_argu
         if (!source->driver.library.text[0])
             cg_error_set(&source->problem, "it cannot be read, or names no library");
         else if (!cg_remote_start(&source->worker, source->driver.library.text, source->arguments,
-                                  NULL, &source->problem))
+                                  nullptr, &source->problem))
             source->status = CG_FAILED;
     }
     double deadline_s = cg_os_seconds() + fmin(timeout_s, LISTING_S);
@@ -125,7 +125,7 @@ void cg_inventory_free(cg_inventory *inventory)
 {
     if (!inventory)
         return;
-    cg_inventory_dismiss(inventory, NULL);
+    cg_inventory_dismiss(inventory, nullptr);
     for (size_t i = 0; i < inventory->source_count; i++)
         free(inventory->sources[i].devices);
     free(inventory);
@@ -143,7 +143,7 @@ bool cg_inventory_complain(const cg_inventory *inventory)
     return lost;
 }
 
-int cg_inventory_none(void)
+int cg_inventory_none()
 {
     cg_complain("no usable OpenCL device; 'clgauge doctor' says why");
     return CG_EXIT_NO_DEVICE;
@@ -155,7 +155,7 @@ static cg_status restart(const cg_source *source, size_t index, double timeout_s
     if (!cg_remote_start(worker, source->driver.library.text, source->arguments, caches, problem))
         return CG_FAILED;
     cg_listing listing;
-    cg_device *devices = NULL;
+    cg_device *devices = nullptr;
     cg_status status =
         cg_remote_list(worker, cg_os_seconds() + timeout_s, &listing, &devices, problem);
     /* After a GPU has dropped out, its index may be another's. */
@@ -175,11 +175,11 @@ void cg_inventory_open(cg_inventory *inventory, cg_open_request request, const c
     cg_format(request.id.text, sizeof request.id.text, "%s",
               inventory->devices[request.device]->id);
     request.device = index_in(source, inventory->devices[request.device]);
-    *reply = (cg_open_reply){0};
+    *reply = (cg_open_reply){};
     if (caches)
         cg_os_forget(&source->worker);
     *worker = source->worker;
-    source->worker = (cg_process){0};
+    source->worker = (cg_process){};
     if (!worker->pid)
         reply->status =
             restart(source, request.device, request.timeout_s, caches, worker, &reply->problem);

@@ -23,7 +23,7 @@ typedef struct {
     cg_source *source_of[CG_MAX_DEVICES];
 } cg_inventory;
 
-/* NULL, after a complaint, if memory runs out. */
+/* nullptr, after a complaint, if memory runs out. */
 cg_inventory *cg_inventory_take(double timeout_s, const char *const *worker_arguments);
 void cg_inventory_free(cg_inventory *inventory);
 
@@ -31,7 +31,7 @@ void cg_inventory_free(cg_inventory *inventory);
 bool cg_inventory_complain(const cg_inventory *inventory);
 
 /* Says on stderr that there is no device, and returns the exit status for that. */
-int cg_inventory_none(void);
+int cg_inventory_none();
 
 /* Stops the workers that listed, except those that a wanted device can go on with. */
 void cg_inventory_dismiss(cg_inventory *inventory, const bool *wanted);

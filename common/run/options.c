@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 32, FIRST_CODE = 256, VERSION_CODE = 255 };
+static constexpr int MAX_OPTIONS = 32;
+static constexpr int FIRST_CODE = 256;
+static constexpr int VERSION_CODE = 255;
 
 static int print_help(const cg_usage_text *usage)
 {
@@ -23,7 +25,7 @@ static int print_help(const cg_usage_text *usage)
 
 static bool take_number(const cg_option *option, const char *text, cg_error *error)
 {
-    char *end = NULL;
+    char *end = nullptr;
     double number = strtod(text, &end);
     bool whole = option->kind == CG_OPTION_WHOLE;
     if (end == text || *end || !(number >= option->least && number <= option->most) ||
@@ -73,14 +75,16 @@ static void explain(const cg_usage_text *usage, int code, const char *typed, cg_
 
 int cg_options_parse(const cg_usage_text *usage, int argc, char **argv, int *first_operand)
 {
-    struct option known[MAX_OPTIONS] = {{"help", no_argument, NULL, 'h'},
-                                        {"version", no_argument, NULL, VERSION_CODE}};
+    struct option known[MAX_OPTIONS] = {{"help", no_argument, nullptr, 'h'},
+                                        {"version", no_argument, nullptr, VERSION_CODE}};
     for (int i = 0; usage->options[i].name && i + 3 < MAX_OPTIONS; i++)
-        known[i + 2] = (struct option){
-            usage->options[i].name, usage->options[i].kind != CG_OPTION_FLAG, NULL, FIRST_CODE + i};
+        known[i + 2] =
+            (struct option){usage->options[i].name, usage->options[i].kind != CG_OPTION_FLAG,
+                            nullptr, FIRST_CODE + i};
     cg_error error = {""};
     optind = 0;
-    for (int code; !error.text[0] && (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+    for (int code;
+         !error.text[0] && (code = getopt_long(argc, argv, ":h", known, nullptr)) != -1;) {
         if (code == 'h')
             return print_help(usage);
         if (code == VERSION_CODE)

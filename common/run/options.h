@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { CG_MAX_WORDS = 64 };
+static constexpr int CG_MAX_WORDS = 64;
 
 typedef struct {
     size_t count;
@@ -28,12 +28,12 @@ typedef struct {
 
 typedef struct {
     const char *command;  /* "clgauge run" */
-    const char *operands; /* "[SELECTOR...]", or NULL if it takes none */
+    const char *operands; /* "[SELECTOR...]", or nullptr if it takes none */
     const char *about;
     const cg_option *options; /* ends with an empty row */
 } cg_usage_text;
 
-enum { CG_PROCEED = -1 };
+static constexpr int CG_PROCEED = -1;
 
 /* Returns CG_PROCEED, with the operands from argv[*first_operand] on. Otherwise it has printed the
  * help or an error, and returns the exit status. */

@@ -85,7 +85,7 @@ static int by_rank(const void *left, const void *right, void *context)
 bool cg_plan_make(cg_plan *plan, const cg_program *const *programs, char *const *selectors,
                   size_t selector_count, cg_mode mode, cg_error *error)
 {
-    *plan = (cg_plan){0};
+    *plan = (cg_plan){};
     for (size_t s = 0; s < selector_count; s++)
         if (!is_known(programs, selectors[s], mode, error))
             return false;
@@ -110,5 +110,5 @@ bool cg_plan_make(cg_plan *plan, const cg_program *const *programs, char *const 
 void cg_plan_free(cg_plan *plan)
 {
     free(plan->jobs);
-    *plan = (cg_plan){0};
+    *plan = (cg_plan){};
 }

@@ -22,7 +22,7 @@ bool cg_remote_start(cg_process *worker, const char *library, const char *const 
         moved[i] = cg_path_of("%s=%s", cg_quirk_cache_variables[i], caches);
         settings[count++] = moved[i].text;
     }
-    settings[count] = threads.text[0] ? threads.text : NULL;
+    settings[count] = threads.text[0] ? threads.text : nullptr;
     const char *argv[CG_MOST_ARGUMENTS + 4] = {self.text, CG_WORKER_FLAG, library};
     for (size_t i = 0; arguments && arguments[i] && i < CG_MOST_ARGUMENTS; i++)
         argv[3 + i] = arguments[i];
@@ -50,7 +50,7 @@ cg_status cg_remote_list(cg_process *worker, double deadline_s, cg_listing *list
                          cg_device **devices, cg_error *problem)
 {
     static const char doing[] = "listing devices";
-    *devices = NULL;
+    *devices = nullptr;
     cg_status status = await(worker, listing, sizeof *listing, deadline_s, doing, problem);
     if (status != CG_OK)
         return status;

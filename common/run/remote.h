@@ -6,10 +6,10 @@
 #include "device/listing.h"
 #include "measure/protocol.h"
 
-enum { CG_MOST_ARGUMENTS = 256 };
+static constexpr int CG_MOST_ARGUMENTS = 256;
 
-/* Starts a worker with no driver but this one. `arguments` is NULL, or ends with NULL.
- * `caches` is NULL, or a folder to take the place of the user's kernel caches. */
+/* Starts a worker with no driver but this one. `arguments` is nullptr, or ends with nullptr.
+ * `caches` is nullptr, or a folder to take the place of the user's kernel caches. */
 bool cg_remote_start(cg_process *worker, const char *library, const char *const *arguments,
                      const char *caches, cg_error *error);
 

@@ -15,7 +15,7 @@ static int complain(int status, const cg_error *error)
     return status;
 }
 
-cg_run_request cg_run_defaults(void)
+cg_run_request cg_run_defaults()
 {
     return (cg_run_request){.campaign.timeout_s = 60, .repeats = 1};
 }
@@ -35,14 +35,14 @@ static int parse(cg_run_request *self, const char *command, const cg_program *co
 {
     cg_campaign *campaign = &self->campaign;
     bool quick = false, check = false;
-    const cg_option options[] = {{"quick", NULL, "headline figures only, with a shorter search",
+    const cg_option options[] = {{"quick", nullptr, "headline figures only, with a shorter search",
                                   CG_OPTION_FLAG, &quick, 0, 0},
-                                 {"check", NULL,
+                                 {"check", nullptr,
                                   "verify every kernel at the smallest size, and time nothing",
                                   CG_OPTION_FLAG, &check, 0, 0},
                                  CG_DEVICE_OPTIONS(self),
                                  CG_STORE_OPTIONS(self),
-                                 {0}};
+                                 {}};
     const cg_usage_text usage = {
         command, "[SELECTOR...]",
         "Measures every OpenCL device, prints the figures side by side, and writes them as CSV.\n"
@@ -121,7 +121,7 @@ static int measure(cg_run_request *self)
 
     cg_grid grid;
     if (campaign->rows.count && cg_grid_make(&grid, &campaign->rows)) {
-        cg_summary_table(stdout, CG_PLAIN, &grid, self->shows_sweeps, NULL);
+        cg_summary_table(stdout, CG_PLAIN, &grid, self->shows_sweeps, nullptr);
         cg_crossing_tables(stdout, CG_PLAIN, &grid);
         cg_summary_problems(stdout, CG_PLAIN, &grid);
         cg_grid_free(&grid);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* After this many lost workers in a row, the device is taken to be dead. */
-enum { MOST_LOSSES = 3 };
+static constexpr int MOST_LOSSES = 3;
 
 typedef struct {
     cg_campaign *campaign;
@@ -40,7 +40,7 @@ static bool open_worker(supervisor *self, const cg_job *job)
     cg_open_reply reply;
     cg_inventory_open(campaign->inventory,
                       (cg_open_request){self->device, campaign->mode, campaign->timeout_s, {""}},
-                      job->own_caches ? self->caches.text : NULL, &self->worker, &reply);
+                      job->own_caches ? self->caches.text : nullptr, &self->worker, &reply);
     /* A device that gets one kernel wrong may get others right, and each row checks its own. */
     if (reply.status == CG_OK || reply.status == CG_WRONG)
         return true;
@@ -53,7 +53,7 @@ static void derive(supervisor *self, const cg_case *of)
     cg_outcome *outcome = &self->outcome;
     *outcome = (cg_outcome){.untimed = true};
     const char *lack =
-        of->lacks ? of->lacks(self->campaign->inventory->devices[self->device]) : NULL;
+        of->lacks ? of->lacks(self->campaign->inventory->devices[self->device]) : nullptr;
     if (lack) {
         outcome->status = CG_UNSUPPORTED;
         cg_error_set(&outcome->note, "%s", lack);

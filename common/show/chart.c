@@ -69,7 +69,7 @@ static void write_points(FILE *out, const chart *self, size_t column)
 {
     for (size_t i = 0; i < self->count; i++) {
         const cg_cell *cell = cg_grid_cell(self->grid, self->lines[i], column);
-        const cg_row *row = cell ? cell->row : NULL;
+        const cg_row *row = cell ? cell->row : nullptr;
         if (row)
             fprintf(out, "%zu %.10g %g %g %g \"%s\"\n", column + 1,
                     self->is_sweep ? row->x : (double)i + 1, row->value, fmin(row->low, row->value),
@@ -96,7 +96,7 @@ static void write_roofs(FILE *out, const chart *self, const cg_drawing *drawing)
     fprintf(out, "array peak[%zu]\narray slope[%zu]\n", count, count);
     for (size_t i = 0; i < count; i++) {
         cg_roof roof =
-            drawing->roof_of ? drawing->roof_of(self->grid, self->lines[0], i) : (cg_roof){0};
+            drawing->roof_of ? drawing->roof_of(self->grid, self->lines[0], i) : (cg_roof){};
         fprintf(out, "peak[%zu] = %e\nslope[%zu] = %e\n", i + 1,
                 roof.slope > 0 ? fmax(0, roof.peak) : 0, i + 1, fmax(0, roof.slope));
     }
@@ -153,9 +153,9 @@ static cg_drawn run_gnuplot(const chart *self, const cg_drawing *drawing, const 
                           "-c",         main.text,
                           scripts.text, self->is_sweep ? "sweep" : "bars",
                           path,         drawing->formats,
-                          NULL};
+                          nullptr};
     cg_process gnuplot;
-    if (!cg_os_spawn(&gnuplot, argv, (const char *const[]){"LC_ALL=C.UTF-8", NULL})) {
+    if (!cg_os_spawn(&gnuplot, argv, (const char *const[]){"LC_ALL=C.UTF-8", nullptr})) {
         bool missing = errno == ENOENT;
         cg_error_set(error,
                      missing
@@ -183,7 +183,7 @@ static cg_path path_of(const chart *self, const char *folder, cg_intern *names)
     char slug[128];
     cg_text_slug(slug, sizeof slug - 24, words.text);
     size_t before = names->count;
-    if (cg_intern_add(names, slug, strlen(slug), NULL) != before || !slug[0])
+    if (cg_intern_add(names, slug, strlen(slug), nullptr) != before || !slug[0])
         cg_append(slug, sizeof slug, "_%zu", self->lines[0]);
     return cg_path_of("%s/%s", as_file(folder).text, slug);
 }
@@ -197,7 +197,7 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
         return CG_NOT_DRAWN;
     }
     bool taken[CG_CHART_MOST_LINES] = {false};
-    cg_intern names = {0};
+    cg_intern names = {};
     cg_drawn result = CG_DRAWN;
     chart self;
     /* Twice over the lines: first for the bars, then for the sweeps. */

@@ -7,7 +7,8 @@
 #include "results/grid.h"
 
 /* Beyond these a plot cannot be read. */
-enum { CG_CHART_MOST_DEVICES = 16, CG_CHART_MOST_LINES = 4096 };
+static constexpr int CG_CHART_MOST_DEVICES = 16;
+static constexpr int CG_CHART_MOST_LINES = 4096;
 
 /* The limits of a sweep: its value can pass neither the peak nor x times the slope. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     const char *formats; /* "svg", or "svg png" */
     /* Optional. NAN or 0 where a device has no roof over this line. */
     cg_roof (*roof_of)(const cg_grid *grid, size_t line, size_t column);
-    const cg_row *only; /* NULL, or a row of the one program to draw */
+    const cg_row *only; /* nullptr, or a row of the one program to draw */
 
     /* Optional. Gets each chart's first row, and its path without a suffix. */
     void (*drawn)(const cg_row *first, const char *path, void *context);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* A larger grid is a fleet's, whose every pair of devices nobody would read. */
-enum { MOST_DEVICES = 16, MOST_LINES = 4096 };
+static constexpr int MOST_DEVICES = 16;
+static constexpr int MOST_LINES = 4096;
 
 static bool is_of_type(const cg_grid *grid, size_t column, const char *type)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PROBLEMS_ON_A_TERMINAL = 12 };
+static constexpr int PROBLEMS_ON_A_TERMINAL = 12;
 
 cg_label cg_label_count(double count)
 {

@@ -5,7 +5,7 @@
 #include "results/grid.h"
 #include "show/table.h"
 
-/* Sweeps are long, so they are shown only `with_sweeps`. `only` is NULL, or a row of the one
+/* Sweeps are long, so they are shown only `with_sweeps`. `only` is nullptr, or a row of the one
  * program to show. */
 void cg_summary_table(FILE *out, cg_style style, const cg_grid *grid, bool with_sweeps,
                       const cg_row *only);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNED_COLUMNS = 256 };
+static constexpr int ALIGNED_COLUMNS = 256;
 
 struct cg_table {
     FILE *out;

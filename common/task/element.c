@@ -26,13 +26,13 @@ const cg_element *cg_element_named(const char *type, unsigned *lanes)
     name.text[strcspn(name.text, "* ")] = '\0';
     char *digits = name.text + strcspn(name.text, "0123456789");
     if (*digits && !cg_text_has_word("2 3 4 8 16", digits))
-        return NULL;
-    *lanes = *digits == '3' ? 4 : (unsigned)cg_max(1, strtoul(digits, NULL, 10));
+        return nullptr;
+    *lanes = *digits == '3' ? 4 : (unsigned)cg_max(1, strtoul(digits, nullptr, 10));
     *digits = '\0';
     for (size_t i = 0; i < CG_COUNT(elements); i++)
         if (strcmp(name.text, elements[i].name) == 0)
             return &elements[i];
-    return NULL;
+    return nullptr;
 }
 
 static double from_half(uint16_t bits)

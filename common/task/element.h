@@ -11,8 +11,8 @@ typedef struct {
     double tolerance; /* relative, by default; 0 for an integer */
 } cg_element;
 
-/* Of "float", "uint4", "unsigned int" or "short2*". `lanes` counts 4 for 3, as memory does. NULL if
- * it is no such type. */
+/* Of "float", "uint4", "unsigned int" or "short2*". `lanes` counts 4 for 3, as memory does. nullptr
+ * if it is no such type. */
 const cg_element *cg_element_named(const char *type, unsigned *lanes);
 
 long double cg_element_get(const cg_element *element, const void *array, size_t index);

@@ -31,7 +31,7 @@ static void compare_with_kept(cg_trial *trial, const cg_task *task, size_t index
     cg_path path = cg_path_of("%s/%zu", task->folder, index);
     size_t bytes = parameter->bytes;
     bool was_changed = cg_os_exists(path.text);
-    char *kept = was_changed ? cg_os_read_file(path.text, &bytes) : NULL;
+    char *kept = was_changed ? cg_os_read_file(path.text, &bytes) : nullptr;
     if (was_changed && (!kept || bytes != parameter->bytes))
         cg_reject(trial, CG_FAILED, "%s cannot be compared with what %s gave", parameter->name.text,
                   origin);
@@ -77,7 +77,7 @@ void cg_task_judge(cg_trial *trial, cg_task *task)
         if (each->expected)
             compare(trial, task, each, each->expected, "is expected");
         known |= each->expected && each->pristine;
-        changed |= each->pristine != NULL;
+        changed |= each->pristine != nullptr;
     }
     if (known || !task->folder)
         cg_error_set(&task->remark,

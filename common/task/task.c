@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { CANARY = 0xa5 };
+static constexpr int CANARY = 0xa5;
 
 /* After a buffer come bytes that must stay as they are. On a CPU they only reach to the next
  * aligned address, where the fence begins that also stops reads. */
@@ -37,7 +37,7 @@ static void bind(cg_trial *trial, cl_kernel kernel, cl_uint index, cg_parameter 
         return;
     }
     size_t bytes = padded(trial, parameter->bytes);
-    void *fenced = cg_device_is_cpu(trial->device) ? cg_fenced(trial, bytes) : NULL;
+    void *fenced = cg_device_is_cpu(trial->device) ? cg_fenced(trial, bytes) : nullptr;
     parameter->result = cg_scratch(trial, bytes);
     parameter->buffer =
         cg_own_memory(trial, CG_CREATE(trial, clCreateBuffer, trial->context,
@@ -72,14 +72,14 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     static const size_t lines[][3] = {{256, 1, 1}, {64, 1, 1}, {128, 1, 1}, {1024, 1, 1}};
     static const size_t tiles[][3] = {{16, 16, 1}, {32, 8, 1}, {8, 8, 1}, {128, 1, 1}};
     cl_device_id device = trial->handle;
-    size_t limit = 0, required[3] = {0};
+    size_t limit = 0, required[3] = {};
     cl_ulong local_bytes = 0;
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
-            sizeof limit, &limit, NULL);
+            sizeof limit, &limit, nullptr);
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device,
-            CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+            CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, nullptr);
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
-            sizeof local_bytes, &local_bytes, NULL);
+            sizeof local_bytes, &local_bytes, nullptr);
     const size_t *given = task->local[0] ? task->local : required;
     offer(trial, task, given);
     if (given[0] && !divides(task, given))
@@ -116,12 +116,11 @@ static void reset(cg_trial *trial)
                        padded(trial, each->bytes));
 }
 
-static double launch(cg_trial *trial, uint64_t size)
+static double launch(cg_trial *trial, uint64_t)
 {
-    (void)size;
     const cg_task *task = trial->state;
-    CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, task->kernel, task->dimensions, NULL,
-               task->global, task->chosen[0] ? task->chosen : NULL);
+    CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, task->kernel, task->dimensions, nullptr,
+               task->global, task->chosen[0] ? task->chosen : nullptr);
     return task->work;
 }
 
@@ -138,9 +137,8 @@ static void fetch(cg_trial *trial, cg_parameter *parameter)
         parameter->pristine = cg_buffer_of(trial, parameter->data, all);
 }
 
-static void check(cg_trial *trial, uint64_t size)
+static void check(cg_trial *trial, uint64_t)
 {
-    (void)size;
     cg_task *task = trial->state;
     for (cg_parameter *each = task->parameters; each < task->parameters + task->count; each++)
         if (each->kind == CG_BUFFER)

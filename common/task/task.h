@@ -9,7 +9,7 @@
 #include "measure/kernel.h"
 #include "task/element.h"
 
-enum { CG_MOST_PARAMETERS = 64 };
+static constexpr int CG_MOST_PARAMETERS = 64;
 
 typedef enum { CG_SCALAR, CG_BUFFER, CG_LOCAL } cg_parameter_kind;
 
@@ -18,8 +18,8 @@ typedef struct {
     cg_parameter_kind kind;
     const cg_element *element; /* of a buffer */
     size_t bytes;
-    void *data;           /* from cg_task_memory(); NULL for local memory */
-    const void *expected; /* NULL if it is not known */
+    void *data;           /* from cg_task_memory(); nullptr for local memory */
+    const void *expected; /* nullptr if it is not known */
 
     cl_mem buffer, pristine; /* the second once the kernel has changed the first */
     char *result;
@@ -31,7 +31,7 @@ typedef struct {
     size_t global[3], local[3]; /* a local size of 0 is left to the search */
     double work, tolerance;
     const char *label;  /* what goes before the local size in the name of a variant */
-    const char *folder; /* where tasks without expected results compare theirs; or NULL */
+    const char *folder; /* where tasks without expected results compare theirs; or nullptr */
     size_t count;
     cg_parameter parameters[CG_MOST_PARAMETERS];
 
@@ -44,7 +44,7 @@ typedef struct {
     cg_error remark;
 } cg_task;
 
-/* Gives the parameter zeroed `data` of this size. NULL if the trial has failed. */
+/* Gives the parameter zeroed `data` of this size. nullptr if the trial has failed. */
 void *cg_task_memory(cg_trial *trial, cg_parameter *parameter, size_t bytes);
 
 /* The end of an experiment's `prepare`, once trial->state is a cg_task that is filled in. */

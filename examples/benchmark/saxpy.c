@@ -4,7 +4,7 @@
  */
 #include <clgauge.h>
 
-enum { COUNT = 1 << 24 };
+static constexpr size_t COUNT = 1 << 24;
 
 static const char source[] = "kernel void saxpy(float a, global const float *x, global float *y)\n"
                              "{\n"
@@ -23,7 +23,7 @@ static void prepare_saxpy(clgauge_trial *trial)
     /* A launch reads x, and reads and writes y. */
     clgauge_kernel(trial, source, "saxpy", COUNT, 0, 3.0 * sizeof x);
     clgauge_scalar(trial, &a, sizeof a);
-    clgauge_buffer(trial, "float", COUNT, x, NULL);
+    clgauge_buffer(trial, "float", COUNT, x, nullptr);
     clgauge_buffer(trial, "float", COUNT, y, expected);
 }
 

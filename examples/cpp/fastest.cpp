@@ -7,8 +7,10 @@
 #include <CL/opencl.hpp>
 #include <clgauge.h>
 
-#include <iostream>
-#include <numeric>
+#include <algorithm>
+#include <functional>
+#include <print>
+#include <ranges>
 #include <stdexcept>
 #include <vector>
 
@@ -26,18 +28,17 @@ int main()
             "kernel void square(global int *x) { x[get_global_id(0)] *= x[get_global_id(0)]; }",
             true);
 
-        std::vector<cl_int> numbers(100);
-        std::iota(numbers.begin(), numbers.end(), 1);
+        auto numbers = std::views::iota(1, 101) | std::ranges::to<std::vector<cl_int>>();
         const cl::Buffer buffer(queue, numbers.begin(), numbers.end(), false);
         cl::KernelFunctor<cl::Buffer> square(program, "square");
         square(cl::EnqueueArgs(queue, cl::NDRange(numbers.size())), buffer);
         cl::copy(queue, buffer, numbers.begin(), numbers.end());
 
-        std::cout << "fastest: " << clgauge_device_info(best, "name")
-                  << "\nthe squares of 1 to 100 add up to "
-                  << std::accumulate(numbers.begin(), numbers.end(), 0) << '\n';
+        std::println("fastest: {}", clgauge_device_info(best, "name"));
+        std::println("the squares of 1 to 100 add up to {}",
+                     std::ranges::fold_left(numbers, 0, std::plus{}));
     } catch (const std::exception &error) {
-        std::cerr << error.what() << '\n';
+        std::println(stderr, "{}", error.what());
         return 1;
     }
 }

@@ -11,8 +11,8 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
                                  const size_t *lengths, cl_int *code)
 {
     const char *from = getenv("FAULT_FROM"), *to = getenv("FAULT_TO"), *last = parts[count - 1];
-    const char *at = from && to && !lengths ? strstr(last, from) : NULL;
-    char *changed = NULL;
+    const char *at = from && to && !lengths ? strstr(last, from) : nullptr;
+    char *changed = nullptr;
     if (at && strikes("rewrite") &&
         asprintf(&changed, "%.*s%s%s", (int)(at - last), last, to, at + strlen(from)) > 0)
         parts[count - 1] = changed;

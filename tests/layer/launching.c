@@ -15,12 +15,12 @@ static struct {
     cl_ulong added_ns;
 } seen;
 
-void note_write(void)
+void note_write()
 {
     seen.warm = seen.launched;
 }
 
-static bool is_due(void)
+static bool is_due()
 {
     return !fault_is_set("late") || (seen.timed_launches > fault_number("late") && strikes("late"));
 }
@@ -33,7 +33,7 @@ static double seconds_of(clockid_t clock)
 }
 
 /* How many times longer this launch is to take. */
-static double slowdown(void)
+static double slowdown()
 {
     double now_s = seconds_of(CLOCK_MONOTONIC);
     if (seen.first_s == 0)
@@ -51,12 +51,12 @@ static void stretch(cl_event event, double factor, double used_before_s)
     cl_ulong start_ns = 0, end_ns = 0;
     real->clWaitForEvents(1, &event);
     real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start_ns, &start_ns,
-                                  NULL);
-    real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, NULL);
+                                  nullptr);
+    real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, nullptr);
     double used_s = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - used_before_s;
     double added_s = (factor - 1) * fmin(used_s, 1e-9 * (double)(end_ns - start_ns));
     double before_s = seconds_of(CLOCK_MONOTONIC);
-    nanosleep(&(struct timespec){(time_t)added_s, (long)(1e9 * fmod(added_s, 1))}, NULL);
+    nanosleep(&(struct timespec){(time_t)added_s, (long)(1e9 * fmod(added_s, 1))}, nullptr);
     seen.added_ns = (cl_ulong)(1e9 * (seconds_of(CLOCK_MONOTONIC) - before_s));
 }
 
@@ -74,7 +74,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const cl_event *list, cl_event *event)
 {
     bool target = is_target(kernel);
-    seen.event = NULL;
+    seen.event = nullptr;
     seen.added_ns = 0;
     seen.launched |= target;
     seen.launches += target;
@@ -116,7 +116,7 @@ static cl_int get_time(cl_event event, cl_profiling_info query, size_t capacity,
                        size_t *size)
 {
     cl_ulong ns = 0;
-    cl_int code = real->clGetEventProfilingInfo(event, query, sizeof ns, &ns, NULL);
+    cl_int code = real->clGetEventProfilingInfo(event, query, sizeof ns, &ns, nullptr);
     if (event == seen.event && query == CL_PROFILING_COMMAND_END)
         ns += seen.added_ns;
     if (code != CL_SUCCESS || (is_due() && strikes("clock_unwritten")))
@@ -137,7 +137,7 @@ static cl_int get_time(cl_event event, cl_profiling_info query, size_t capacity,
 static cl_int release_event(cl_event event)
 {
     if (event == seen.event)
-        seen.event = NULL;
+        seen.event = nullptr;
     return real->clReleaseEvent(event);
 }
 
@@ -148,7 +148,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     if (properties & CL_QUEUE_PROFILING_ENABLE && strikes("no_profiling")) {
         if (code)
             *code = CL_INVALID_QUEUE_PROPERTIES;
-        return NULL;
+        return nullptr;
     }
     /* Every queue has timestamps, for stretch(). */
     return real->clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,

@@ -9,19 +9,19 @@
 
 const cl_icd_dispatch *real;
 
-/* What follows the name in a list between spaces, or NULL. */
+/* What follows the name in a list between spaces, or nullptr. */
 static const char *find(const char *list, const char *name)
 {
     size_t length = strlen(name);
     for (const char *at = list; at && (at = strstr(at, name)); at++)
         if ((at == list || at[-1] == ' ') && strchr(" =", at[length]))
             return at + length;
-    return NULL;
+    return nullptr;
 }
 
 bool fault_is_set(const char *name)
 {
-    return find(getenv("FAULT"), name) != NULL;
+    return find(getenv("FAULT"), name) != nullptr;
 }
 
 bool strikes(const char *name)
@@ -30,7 +30,7 @@ bool strikes(const char *name)
     if (!fault_is_set(name))
         return false;
     const char *path = getenv("FAULT_LOG");
-    FILE *log = path && !find(logged, name) ? fopen(path, "a") : NULL;
+    FILE *log = path && !find(logged, name) ? fopen(path, "a") : nullptr;
     if (log) {
         fprintf(log, "%s\n", name);
         fclose(log);
@@ -42,7 +42,7 @@ bool strikes(const char *name)
 double fault_number(const char *name)
 {
     const char *rest = find(getenv("FAULT"), name);
-    return rest && *rest == '=' ? strtod(rest + 1, NULL) : 0;
+    return rest && *rest == '=' ? strtod(rest + 1, nullptr) : 0;
 }
 
 void pass_through(const char *place)
@@ -66,13 +66,13 @@ bool is_target_build(const char *options)
 
 bool is_target(cl_kernel kernel)
 {
-    cl_program program = NULL;
-    cl_device_id device = NULL;
+    cl_program program = nullptr;
+    cl_device_id device = nullptr;
     char options[2048] = "";
-    real->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    real->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, NULL);
+    real->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
+    real->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
     real->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options,
-                                NULL);
+                                nullptr);
     return is_target_build(options);
 }
 

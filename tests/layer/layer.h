@@ -11,8 +11,6 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
-#include <stdbool.h>
-
 /* The driver's own functions. */
 extern const cl_icd_dispatch *real;
 
@@ -32,7 +30,7 @@ bool is_target_build(const char *options);
 cl_int answer(const void *data, size_t bytes, size_t capacity, void *out, size_t *size);
 
 /* The first write after a launch of the target poisons its output, and so ends its warm-up. */
-void note_write(void);
+void note_write();
 
 /* Each file puts its functions into the table. */
 void hook_listing(cl_icd_dispatch *table);

@@ -42,7 +42,7 @@ static cl_int get_info(cl_device_id device, cl_device_info query, size_t capacit
     }
     if (query == CL_DEVICE_EXTENSIONS && strikes("lists_dot8")) {
         size_t start = (size_t)snprintf(text, sizeof text, "cl_khr_integer_dot_product ");
-        real->clGetDeviceInfo(device, query, sizeof text - start, text + start, NULL);
+        real->clGetDeviceInfo(device, query, sizeof text - start, text + start, nullptr);
         return answer(text, strlen(text) + 1, capacity, out, size);
     }
     if (query == CL_DEVICE_MAX_WORK_ITEM_SIZES && strikes("row")) {
@@ -54,7 +54,7 @@ static cl_int get_info(cl_device_id device, cl_device_info query, size_t capacit
         if (query == numbers[i].query && strikes(numbers[i].fault)) {
             cl_ulong wide = (cl_ulong)fault_number(numbers[i].fault);
             cl_uint narrow = (cl_uint)wide;
-            real->clGetDeviceInfo(device, query, 0, NULL, &bytes);
+            real->clGetDeviceInfo(device, query, 0, nullptr, &bytes);
             return answer(bytes == sizeof wide ? (void *)&wide : &narrow, bytes, capacity, out,
                           size);
         }

@@ -2,14 +2,14 @@
 #include "layer.h"
 
 /* Buffers up to this size are spared, so that a fault reaches the benchmark and not its set-up. */
-enum { SMALL_BYTES = 32 * 1024 };
+static constexpr int SMALL_BYTES = 32 * 1024;
 
 static size_t live_bytes;
 
 static size_t size_of(cl_mem buffer)
 {
     size_t bytes = 0;
-    real->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    real->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
     return bytes;
 }
 
@@ -30,7 +30,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
 {
     if (exceeds(bytes, "cap")) {
         *code = CL_INVALID_BUFFER_SIZE;
-        return NULL;
+        return nullptr;
     }
     live_bytes += bytes;
     return real->clCreateBuffer(context, flags, bytes, host, code);

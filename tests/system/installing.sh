@@ -27,7 +27,7 @@ use_as_anyone() {
 test_a_clone_installs_and_uninstalls() {
     git -C "$ROOT" rev-parse HEAD || skip "this is not a git checkout"
     git clone -q "file://$ROOT" clone
-    (umask 077 && plain_make -C clone -j2 CC="$(command -v clang || echo cc)" CFLAGS=-O0 install DESTDIR="$PWD/stage" PREFIX=/opt/x)
+    (umask 077 && plain_make -C clone -j2 CC="$(command -v clang-22 || echo cc)" CFLAGS=-O0 install DESTDIR="$PWD/stage" PREFIX=/opt/x)
     cp -a stage kept
     plain_make -C clone uninstall DESTDIR="$PWD/stage" PREFIX=/opt/x
     [ -z "$(find stage ! -type d)" ]
@@ -101,7 +101,7 @@ test_a_benchmark_of_ones_own() {
     sed 's/+= a/= a/' "$ROOT/examples/benchmark/saxpy.c" | cc -x c - "${flags[@]}" -o broken
     exits 1 ./broken --out wrong
     has stdout 'wrong: example.saxpy'
-    sed 's/y, expected);/y, NULL);/' "$ROOT/examples/benchmark/saxpy.c" | cc -x c - "${flags[@]}" -o unchecked
+    sed 's/y, expected);/y, nullptr);/' "$ROOT/examples/benchmark/saxpy.c" | cc -x c - "${flags[@]}" -o unchecked
     exits 1 ./unchecked --out failed
     has stdout 'nothing could be verified'
 }

@@ -30,14 +30,15 @@ TEST(arrays_fit_the_device_and_the_container)
     }
 }
 
-enum { TILES = 5, WORDS = TILES * CG_TILE_WORDS };
+static constexpr int TILES = 5;
+static constexpr int WORDS = TILES * CG_TILE_WORDS;
 static cg_pattern pattern;
 static union {
     uint32_t words[WORDS];
     float values[WORDS];
 } a, b, c;
 
-static void write_inputs(void)
+static void write_inputs()
 {
     cg_pattern_of_input(&pattern, CG_B);
     cg_pattern_write(&pattern, b.words, WORDS);

@@ -3,12 +3,12 @@
 
 #include "show/crossing.h"
 
-enum { SIZES = 6 };
+static constexpr int SIZES = 6;
 
 /* The CPU takes 100 at every size. The rows come in a random order. */
 static cg_crossing cross(const double *gpu_times, const char *gpu_type)
 {
-    cg_rows rows = {0};
+    cg_rows rows = {};
     size_t start = random_below(SIZES);
     for (size_t i = 0; i < 2 * (size_t)SIZES; i++) {
         size_t size = (start + i / 2) % SIZES;

@@ -33,7 +33,7 @@ TEST(what_is_written_is_read_back)
         cg_writer_row(&writer, &row);
         assert_true(cg_writer_close(&writer, "written.csv", cg_os_replace_file));
 
-        cg_rows rows = {0};
+        cg_rows rows = {};
         cg_error error;
         if (!cg_read_results("written.csv", &rows, &error))
             fail_msg("%s", error.text);
@@ -61,7 +61,7 @@ TEST(saved_forms_give_the_same_row)
         "s,,M.A,Card,1\n",
     };
     for (size_t i = 0; i < CG_COUNT(forms); i++) {
-        cg_rows rows = {0};
+        cg_rows rows = {};
         cg_error error;
         put_file("form.csv", forms[i]);
         if (!cg_read_results("form.csv", &rows, &error))
@@ -91,7 +91,7 @@ TEST(broken_files_get_line_and_cause)
         {HEADER "1,caf\xe9,m.b,,5,GB/s,higher,ok\n", "not UTF-8"},
     };
     for (size_t i = 0; i < CG_COUNT(cases); i++) {
-        cg_rows rows = {0};
+        cg_rows rows = {};
         cg_error error;
         put_file("bad.csv", cases[i][0]);
         assert_false(cg_read_results("bad.csv", &rows, &error));
@@ -120,7 +120,7 @@ TEST(mutated_files_are_read_soundly_or_refused)
             bytes[at] = alphabet[random_below(sizeof alphabet - 1)];
         }
         assert_true(cg_os_replace_file("fuzz.csv", bytes, length));
-        cg_rows rows = {0};
+        cg_rows rows = {};
         cg_error error = {""};
         bool read = cg_read_results("fuzz.csv", &rows, &error);
         accepted += read;

@@ -17,8 +17,8 @@ TEST(types_are_read_as_drivers_spell_them)
     assert_string_equal(named("unsigned int*", 1)->name, "uint");
     assert_string_equal(named("float3*", 4)->name, "float");
     assert_string_equal(named("short16", 16)->name, "short");
-    assert_null(cg_element_named("float5", &(unsigned){0}));
-    assert_null(cg_element_named("struct point", &(unsigned){0}));
+    assert_null(cg_element_named("float5", &(unsigned){}));
+    assert_null(cg_element_named("struct point", &(unsigned){}));
 }
 
 TEST(every_finite_half_survives_a_round_trip)

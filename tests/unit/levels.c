@@ -3,7 +3,7 @@
 
 #include "memory/memory.h"
 
-enum { POINTS = 39 };
+static constexpr int POINTS = 39;
 
 /* An EPYC virtual machine with caches of 48 KiB and 1 MiB, and a third that it shares. */
 static const double epyc[POINTS] = {1.3,  1.3,  1.29, 1.29, 1.29, 1.29, 1.3,  1.3,  1.32, 1.32,

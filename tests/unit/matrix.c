@@ -46,14 +46,14 @@ TEST(each_device_gets_only_its_own_instructions)
     const struct {
         cg_device device;
         size_t count;
-    } * each, cases[] = {{{.name = "gfx90a:sramecc+:xnack-"}, 5},
-                         {{.name = "gfx1030"}, 0},
-                         {{.name = ""}, 0},
-                         {{.nvidia_capability = 61}, 0},
-                         {{.nvidia_capability = 70}, 1},
-                         {{.nvidia_capability = 75}, 2},
-                         {{.nvidia_capability = 90}, 14},
-                         {{.extensions = "cl_intel_subgroup_matrix_multiply_accumulate"}, 3}};
+    } *each, cases[] = {{{.name = "gfx90a:sramecc+:xnack-"}, 5},
+                        {{.name = "gfx1030"}, 0},
+                        {{.name = ""}, 0},
+                        {{.nvidia_capability = 61}, 0},
+                        {{.nvidia_capability = 70}, 1},
+                        {{.nvidia_capability = 75}, 2},
+                        {{.nvidia_capability = 90}, 14},
+                        {{.extensions = "cl_intel_subgroup_matrix_multiply_accumulate"}, 3}};
     for (each = cases; each < cases + CG_COUNT(cases); each++) {
         size_t count = 0;
         for (const cg_instruction *of = cg_instructions; of->kind; of++)
@@ -73,9 +73,9 @@ static const char intel[] =
 static bool succeeds(const char *command, char *log, size_t capacity)
 {
     cg_process shell;
-    assert_true(cg_os_spawn(&shell, (const char *[]){"sh", "-c", command, NULL},
-                            (const char *const[]){NULL}));
-    bool success = cg_os_stop(&shell, 120, NULL);
+    assert_true(cg_os_spawn(&shell, (const char *[]){"sh", "-c", command, nullptr},
+                            (const char *const[]){nullptr}));
+    bool success = cg_os_stop(&shell, 120, nullptr);
     cg_os_take_log(&shell, log, capacity);
     cg_os_forget(&shell);
     return success;
@@ -87,7 +87,7 @@ static void compile(const cg_instruction *of, const char *target, const char *in
     char options[320], log[4096];
     cg_instruction_options(of, options, sizeof options);
     cg_path command = cg_path_of(
-        "clang-19 -cl-std=CL1.2 -O2 -S -nogpulib -w -Dasm=__asm__ %s %s -DCHAINS=4 -DGROUP=%u "
+        "clang-22 -cl-std=CL1.2 -O2 -S -nogpulib -w -Dasm=__asm__ %s %s -DCHAINS=4 -DGROUP=%u "
         "matrix.cl -o out.s && grep -q '%s' out.s",
         target, options, of->family == CG_WGMMA ? of->wave : 256, instruction);
     if (!succeeds(command.text, log, sizeof log))
@@ -97,7 +97,7 @@ static void compile(const cg_instruction *of, const char *target, const char *in
 TEST(clang_compiles_every_instruction)
 {
     static char source[32768];
-    if (!succeeds("command -v clang-19", source, sizeof source) && !getenv("CI"))
+    if (!succeeds("command -v clang-22", source, sizeof source) && !getenv("CI"))
         skip();
     cg_format(source, sizeof source, "%s%s%s", intel, cg_source_prelude, cg_source_matrix);
     put_file("matrix.cl", source);

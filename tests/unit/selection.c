@@ -16,10 +16,10 @@ static const cg_program late = {"late", "", 2, true, late_cases, 3, false},
 /* The plan as "metric:x " for each job, or its error. */
 static cg_error planned(cg_mode mode, char *selector)
 {
-    const cg_program *const programs[] = {&late, &early, NULL};
+    const cg_program *const programs[] = {&late, &early, nullptr};
     cg_error text = {""};
     cg_plan plan;
-    cg_plan_make(&plan, programs, &selector, selector != NULL, mode, &text);
+    cg_plan_make(&plan, programs, &selector, selector != nullptr, mode, &text);
     for (size_t i = 0; i < plan.count; i++)
         cg_append(text.text, sizeof text.text, "%s:%d ", plan.jobs[i].of->metric,
                   (int)plan.jobs[i].request.x);
@@ -29,9 +29,9 @@ static cg_error planned(cg_mode mode, char *selector)
 
 TEST(selectors_pick_rows_in_order)
 {
-    assert_string_equal(planned(CG_MODE_FULL, NULL).text,
+    assert_string_equal(planned(CG_MODE_FULL, nullptr).text,
                         "early.b.x:0 late.a:0 late.b.x:0 late.a:4 late.a:16 late.a:64 ");
-    assert_string_equal(planned(CG_MODE_QUICK, NULL).text, "late.a:0 late.b.x:0 ");
+    assert_string_equal(planned(CG_MODE_QUICK, nullptr).text, "late.a:0 late.b.x:0 ");
     assert_string_equal(planned(CG_MODE_QUICK, "EARLY").text, "early.b.x:0 ");
     assert_string_equal(planned(CG_MODE_FULL, "*.b.*").text, "early.b.x:0 late.b.x:0 ");
     assert_string_equal(planned(CG_MODE_CHECK, "late.a").text, "late.a:0 late.a:4 ");
@@ -65,7 +65,7 @@ TEST(devices_answer_to_type_index_id_and_name)
 
 TEST(ids_are_distinct_slugs_whatever_the_order)
 {
-    enum { COUNT = 6 };
+    constexpr int COUNT = 6;
     static const char *const names[] = {"",       "7",        "../..",           "Card",
                                         "Card 2", "\xc3\xa9", "Card (TM) @ 3GHz"};
     cg_device *devices = calloc(COUNT, sizeof *devices), *forward[COUNT], *backward[COUNT];

@@ -10,12 +10,12 @@
 
 #include <cmocka.h>
 
-#define TEST(name) static void name(void **state __attribute__((unused)))
-#define RUN_TESTS(...)                                    \
-    int main(void)                                        \
-    {                                                     \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};  \
-        return cmocka_run_group_tests(tests, NULL, NULL); \
+#define TEST(name) static void name(void **)
+#define RUN_TESTS(...)                                          \
+    int main(void)                                              \
+    {                                                           \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};        \
+        return cmocka_run_group_tests(tests, nullptr, nullptr); \
     }
 #define T(name) cmocka_unit_test(name)
 
@@ -34,12 +34,12 @@ static inline uint64_t random_below(uint64_t limit)
     return cg_hash(count++) % limit;
 }
 
-static inline double uniform(void)
+static inline double uniform()
 {
     return ((double)random_below(UINT64_C(1) << 52) + 0.5) / (double)(UINT64_C(1) << 52);
 }
 
-static inline double normal(void)
+static inline double normal()
 {
     return sqrt(-2 * log(uniform())) * cos(2 * M_PI * uniform());
 }

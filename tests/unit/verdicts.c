@@ -3,7 +3,9 @@
 
 #include "compare/verdict.h"
 
-enum { MOST_REPEATS = 8, ROWS = 40, TRIALS = 4000 };
+static constexpr int MOST_REPEATS = 8;
+static constexpr int ROWS = 40;
+static constexpr int TRIALS = 4000;
 
 typedef struct {
     cg_row rows[MOST_REPEATS];
