@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iostream>
 #include <print>
 #include <ranges>
 #include <stdexcept>
@@ -38,7 +39,7 @@ int main()
         std::println("the squares of 1 to 100 add up to {}",
                      std::ranges::fold_left(numbers, 0, std::plus{}));
     } catch (const std::exception &error) {
-        std::println(stderr, "{}", error.what());
+        std::cerr << error.what() << '\n';
         return 1;
     }
 }
