@@ -88,15 +88,18 @@ static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
 {
+    /* The sums of a mixed product share the conversion of an operand, so there are more of them. */
+    unsigned many = type->rule == MIXED ? 16 : 8;
     if (trial->x) {
-        offer(trial, (unsigned)trial->x, trial->x > 2 ? 4 : 8, type->kind);
+        unsigned chains = trial->x > 4 ? 4 : trial->x > 2 ? many / 2 : many;
+        offer(trial, (unsigned)trial->x, chains, type->kind);
         return;
     }
     offer_instructions(trial, type);
     if (type == &int16 || type == &int8)
         offer(trial, 1, 8, IN_INTS);
-    offer(trial, type->bytes < 4 ? 2 : 1, type->rule == MIXED ? 16 : 8, type->kind);
-    offer(trial, 4, type->rule == MIXED ? 8 : 4, type->kind);
+    offer(trial, type->bytes < 4 ? 2 : 1, many, type->kind);
+    offer(trial, 4, many / 2, type->kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, 1, 8, "fma");
 }

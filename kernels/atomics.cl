@@ -23,6 +23,8 @@ kernel void atomics(global uint *sums, global number *counters, uint addresses, 
 #else
     volatile global number *counter = counters + (uint)get_global_id(0) % addresses * spacing;
 #endif
+    /* NVIDIA's hardware merges a warp's additions to one address if it knows that each adds one. */
+    const number one = ONE + ((uint)get_global_id(0) & zero);
     number seen = 0;
     uint successes = 0;
     for (uint round = 0; round < rounds; round++)
@@ -34,10 +36,10 @@ kernel void atomics(global uint *sums, global number *counters, uint addresses, 
             successes += seen == guess;
             seen += seen == guess ? ONE : 0;
 #elif DEPENDS
-            seen = ADD(counter + ((uint)seen & zero), ONE);
+            seen = ADD(counter + ((uint)seen & zero), one);
             successes++;
 #else
-            ADD(counter, ONE);
+            ADD(counter, one);
             successes++;
 #endif
         }

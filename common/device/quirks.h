@@ -20,8 +20,8 @@ bool cg_quirk_unlisted_dot8(const cg_device *device);
 /* Nor does it list sub-groups, though PTX can shuffle within a warp. */
 bool cg_quirk_unlisted_shuffle(const cg_device *device);
 
-/* NVIDIA's driver reports a limit of 256 work-items even for the smallest kernels. Returns the
- * largest group that is left to the driver to refuse, when a user asks for it. */
+/* NVIDIA's driver reports a limit of 256 work-items even for the smallest kernels, and runs
+ * larger groups as far as their registers fit. Returns the largest that is worth asking for. */
 size_t cg_quirk_group_limit(const cg_device *device, size_t reported);
 
 /* Drivers declare the sub-group built-ins only in the OpenCL C of their own version. */

@@ -1,5 +1,6 @@
 #include "measure/kernel.h"
 
+#include "device/quirks.h"
 #include "measure/session.h"
 
 #include <stdlib.h>
@@ -137,7 +138,7 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
         kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name));
         if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->handle,
                     CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr))
-            group = group_within(group, limit);
+            group = group_within(group, cg_quirk_group_limit(trial->device, limit));
     } while (group != shape->group);
     return (cg_kernel){kernel, group};
 }

@@ -81,15 +81,17 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
             sizeof local_bytes, &local_bytes, nullptr);
     const size_t *given = task->local[0] ? task->local : required;
+    size_t allowed = cg_quirk_group_limit(trial->device, limit);
     offer(trial, task, given);
     if (given[0] && !divides(task, given))
         cg_reject(trial, CG_FAILED, "%s does not divide the global size", trial->variants->kind);
-    else if (given[0] * given[1] * given[2] > cg_quirk_group_limit(trial->device, limit))
+    else if (given[0] * given[1] * given[2] > allowed)
         cg_reject(trial, CG_UNSUPPORTED, "the device allows this kernel %zu work-items in a group",
-                  limit);
+                  allowed);
     /* NVIDIA reports one byte for a kernel that has none. */
     else if (!given[0] && local_bytes > 1)
         cg_reject(trial, CG_FAILED, "a kernel with local memory needs a local size");
+    /* The search keeps to what the driver promises. */
     for (size_t i = 0; i < CG_COUNT(lines) && !given[0]; i++) {
         const size_t *local = task->dimensions == 1 ? lines[i] : tiles[i];
         if (local[0] * local[1] <= limit && divides(task, local))
