@@ -49,9 +49,14 @@ cg_decision cg_judge_progress(const cg_stopping *rule, const double *costs, size
     if (change < 0 && elapsed_s < 3 * rule->most_s)
         return CG_STILL_WARMING;
     cg_estimate cost = cg_judge_estimate(costs, count, rule->quantile);
-    bool precise = fmax(cost.high - cost.value, cost.value - cost.low) <= PRECISE * cost.value;
-    bool spent = elapsed_s >= rule->most_s || count == CG_MAX_SAMPLES;
-    return spent || (precise && change == 0) ? CG_STOP : CG_GO_ON;
+    double error = fmax(cost.high - cost.value, cost.value - cost.low) / cost.value;
+    if (elapsed_s >= rule->most_s || count == CG_MAX_SAMPLES || (error <= PRECISE && change == 0))
+        return CG_STOP;
+    /* An interval narrows with the root of the time. The rest of it is worth spending only if the
+     * figure may yet become precise, or cease to be noisy. */
+    double width = (cost.high - cost.low) / cost.value, gain = sqrt(elapsed_s / rule->most_s);
+    bool may_improve = gain * error <= PRECISE || (width > NOISY && gain * width <= NOISY);
+    return elapsed_s >= rule->doubt_s && !may_improve && change == 0 ? CG_STOP : CG_GO_ON;
 }
 
 bool cg_judge_is_noisy(const double *costs, size_t count, double quantile, cg_error *reason)

@@ -9,6 +9,7 @@
 typedef struct {
     double quantile;
     double least_s; /* a few fast samples in a row say little about the next second */
+    double doubt_s; /* after this, stop if sampling until `most_s` would change nothing */
     double most_s;  /* after this, stop as soon as there is an interval at all */
     double limit_s; /* after this, stop in any case */
 } cg_stopping;

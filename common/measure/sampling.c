@@ -33,6 +33,7 @@ static cg_stopping stopping_for(const cg_trial *trial, const cg_experiment *expe
     bool brief = trial->x || trial->session->mode == CG_MODE_QUICK;
     cg_stopping rule = {.quantile = experiment->quantile > 0 ? experiment->quantile : 0.5,
                         .least_s = brief ? 0.015 : 0.1,
+                        .doubt_s = 0.25,
                         .most_s = brief ? 0.1 : 0.6};
     rule.limit_s = fmin(trial->session->timeout_s / 4, 10 * rule.most_s + 1);
     return rule;

@@ -3,7 +3,8 @@
 
 #include "measure/judge.h"
 
-static const cg_stopping RULE = {.quantile = 0.5, .least_s = 0.1, .most_s = 1, .limit_s = 5};
+static const cg_stopping RULE = {
+    .quantile = 0.5, .least_s = 0.1, .doubt_s = 0.6, .most_s = 1, .limit_s = 5};
 
 TEST(the_median_has_the_tabled_interval)
 {
@@ -49,9 +50,27 @@ TEST(sampling_stops_when_precise_or_out_of_time)
         } while (cg_judge_progress(&RULE, costs, count, elapsed_s) != CG_STOP);
         cg_estimate cost = cg_judge_estimate(costs, count, 0.5);
         assert_true(elapsed_s >= RULE.least_s && elapsed_s < 3.1 * RULE.most_s);
-        assert_true(elapsed_s >= RULE.most_s || cost.high - cost.low <= 0.02 * cost.value);
+        assert_true(elapsed_s >= RULE.doubt_s || cost.high - cost.low <= 0.02 * cost.value);
         assert_true(spread > 0.002 || count < 15);
     }
+}
+
+/* Samples of two values, whose interval runs from one to the other. */
+static cg_decision decide(double width, double elapsed_s)
+{
+    double costs[30];
+    for (size_t i = 0; i < CG_COUNT(costs); i++)
+        costs[i] = i % 2 ? 1 - width / 2 : 1 + width / 2;
+    return cg_judge_progress(&RULE, costs, CG_COUNT(costs), elapsed_s);
+}
+
+TEST(sampling_goes_on_only_while_it_can_help)
+{
+    assert_int_equal(decide(0.022, 0.64), CG_GO_ON); /* may become precise */
+    assert_int_equal(decide(0.04, 0.64), CG_STOP);
+    assert_int_equal(decide(0.06, 0.64), CG_GO_ON); /* may cease to be noisy */
+    assert_int_equal(decide(0.1, 0.64), CG_STOP);
+    assert_int_equal(decide(0.1, 0.5), CG_GO_ON);
 }
 
 TEST(a_trend_is_not_steady)
@@ -85,5 +104,5 @@ TEST(a_clock_may_be_off_by_five_percent)
 }
 
 RUN_TESTS(T(the_median_has_the_tabled_interval), T(intervals_cover_a_skewed_distribution),
-          T(sampling_stops_when_precise_or_out_of_time), T(a_trend_is_not_steady),
-          T(a_clock_may_be_off_by_five_percent))
+          T(sampling_stops_when_precise_or_out_of_time), T(sampling_goes_on_only_while_it_can_help),
+          T(a_trend_is_not_steady), T(a_clock_may_be_off_by_five_percent))
