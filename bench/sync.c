@@ -65,7 +65,8 @@ static void select_shape(cg_trial *trial)
     const test *of = trial->detail;
     state *self = trial->state;
     cg_label options;
-    cg_format(options.text, sizeof options.text, "-DPART_%s %s", of->kernel,
+    cg_format(options.text, sizeof options.text, "-DPART_%s %s %s", of->kernel,
+              of->swept == BRANCHES ? "-DDIVERGING" : "",
               of->result == counted && !trial->shape.kind
                   ? cg_quirk_sub_group_language(trial->device)
                   : "");

@@ -108,8 +108,12 @@ kernel void branch(PARAMETERS)
     const uint way = get_local_id(0) & (ways - 1);
     uint x = way;
     switch (way) {
+#ifdef DIVERGING
         WAYS_16(0)
         WAYS_16(16)
+#else
+        WAY(0) /* which builds several times faster */
+#endif
     }
     RESULT(x);
 }
