@@ -81,6 +81,7 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
             sizeof local_bytes, &local_bytes, nullptr);
     const size_t *given = task->local[0] ? task->local : required;
+    task->promised = limit;
     size_t allowed = cg_quirk_group_limit(trial->device, limit);
     offer(trial, task, given);
     if (given[0] && !divides(task, given))
@@ -157,7 +158,15 @@ static void select_variant(cg_trial *trial)
         if (trial->shape.kind == task->variants[i].name)
             task->chosen = task->variants[i].local;
     reset(trial);
+    bool ready = cg_ok(trial);
     launch(trial, 1);
+    size_t group = task->chosen[0] * task->chosen[1] * task->chosen[2];
+    if (ready && !cg_ok(trial) && group > task->promised) {
+        trial->status = CG_UNSUPPORTED;
+        cg_append(trial->problem.text, sizeof trial->problem.text,
+                  "; the driver promises this kernel only %zu work-items in a group",
+                  task->promised);
+    }
     /* On a GPU, an access far out of bounds ends the command and not the process. */
     if (cg_ok(trial) && !cg_wait(trial)) {
         trial->status = CG_CRASHED;

@@ -40,6 +40,7 @@ typedef struct {
         size_t local[3];
     } variants[CG_MAX_VARIANTS];
     const size_t *chosen;
+    size_t promised; /* the largest group, by the driver's word */
 
     cg_error remark;
 } cg_task;
