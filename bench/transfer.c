@@ -23,10 +23,13 @@ typedef struct {
 } state;
 
 /* A GPU's driver stages pageable memory in a pipeline, which takes tens of megabytes to fill. A
- * CPU's calls memcpy, which bypasses the caches only for a copy that is larger than they are. */
+ * CPU's calls memcpy, which may bypass the caches only from 3/4 of their size on. */
 static void ask_for_long_launches(cg_trial *trial)
 {
-    trial->launch_s = cg_device_is_cpu(trial->device) ? 0.015 : 0.006;
+    bool cpu = cg_device_is_cpu(trial->device);
+    trial->launch_s = cpu ? 0.015 : 0.006;
+    if (cpu && !trial->smallest && !trial->needs_most)
+        trial->least = cg_min(trial->span, cg_pool_capacity(trial)->floor_bytes / 4);
 }
 
 static void prepare_route(cg_trial *trial)
