@@ -43,6 +43,9 @@ static void prepare(cg_trial *trial)
         /* Eight registers at least, for two pipes of four stages. */
         unsigned chains = cg_native_width(trial->device, WORD) / 2;
         cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr});
+        /* Some processors read one stream faster than several. */
+        if (trial->x < 4)
+            cg_offer(trial, (cg_shape){lanes, 1, steps, 1, nullptr});
         if (chains == 8 && trial->x >= 16)
             cg_offer(trial, (cg_shape){lanes, 16, steps, 1, nullptr});
     } else {
@@ -58,9 +61,10 @@ static void select_shape(cg_trial *trial)
         cg_build(trial, cg_source_roofline, "roofline", words_of(trial) == 1 ? "" : "-DFP64");
     uint64_t run_bytes =
         (uint64_t)shape->group * shape->chains * shape->width * words_of(trial) * WORD;
-    uint64_t wanted = cg_device_is_cpu(trial->device) && !trial->smallest
-                          ? cg_max(16 * CG_KIB, CG_MIB / trial->x)
-                          : 16 * CG_KIB;
+    /* Near the ridge, a GPU has no time to spare for a work-group's closing sum. */
+    uint64_t wanted = trial->x < 4 || trial->smallest ? 16 * CG_KIB : 64 * CG_KIB;
+    if (cg_device_is_cpu(trial->device) && !trial->smallest)
+        wanted = cg_max(16 * CG_KIB, CG_MIB / trial->x);
     self->runs = cg_max(1, cg_min(wanted, trial->span) / run_bytes);
     self->group_bytes = self->runs * run_bytes;
     self->sums = cg_sums(trial, trial->span / self->group_bytes);
