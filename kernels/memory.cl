@@ -79,11 +79,12 @@ kernel void laps(global uint *sums, global const VECTOR(uint) *data, uint mask, 
     VECTOR(uint) partial[CHAINS] = {0};
     /* Stretches that are a multiple of a small set apart would read the same place at once. */
     const uint apart = min(stretch, max(1U, (mask + 1) / CHAINS / GROUP) * GROUP);
-    /* Work-groups on one compute unit would serve each other if they read in step. */
-    const uint turn = GROUP > 1 ? ((uint)get_group_id(0) * 0x9e3779b1U >> 16) * GROUP : 0;
-    for (uint block = 0; block < count; block += CHAINS * apart)
-        for (uint i = 0; i < apart; i += GROUP)
-            EACH_CHAIN partial[chain] += data[(start + block + ((i + turn) & (apart - 1)) + chain * apart) & mask];
+    for (uint block = 0; block < count; block += CHAINS * apart) {
+        global const VECTOR(uint) *from[CHAINS];
+        EACH_CHAIN from[chain] = data + ((start + block + chain * apart) & mask);
+        for (size_t i = 0; i < apart; i += GROUP)
+            EACH_CHAIN partial[chain] += from[chain][i];
+    }
     uint total = 0;
     EACH_CHAIN ADD_LANES(uint, total, partial[chain]);
     REPORT(1);
@@ -126,7 +127,7 @@ kernel void banks(global uint *sums, global const uint *content, uint stride, ui
     barrier(CLK_LOCAL_MEM_FENCE);
     uint total = get_global_id(0);
     for (uint round = 0; round < rounds; round++) {
-        local const uint *from = words + ((uint)get_local_id(0) * stride + round) % (BANK_WORDS / 2);
+        local const uint *from = words + ((uint)get_local_id(0) * stride + round * BANK_LEAP) % (BANK_WORDS / 2);
         UNROLLED for (uint step = 0; step < STEPS; step++) total += from[step * (BANK_WORDS / 2 / STEPS)];
     }
     sums[get_global_id(0)] = total;

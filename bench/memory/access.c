@@ -4,6 +4,8 @@
 static constexpr int WORD = sizeof(cl_uint);
 static constexpr int BANK_WORDS = 4096;
 static constexpr int BANK_STEPS = 32;
+/* From one round to the next. A CPU's compiler would read neighbouring words as one vector. */
+static constexpr int BANK_LEAP = 997;
 static constexpr uint32_t FACTOR = 0x9e3779b1;
 
 typedef struct {
@@ -50,20 +52,22 @@ static void prepare_laps(cg_trial *trial)
     }
 }
 
-/* Enough to pay for a work-group's start and end. On a large set it is less for a GPU, where
- * the groups in flight would otherwise overlap and serve each other. */
+/* Enough to pay for a work-group's start and end. Past its first cache it is less for a GPU,
+ * where the groups in flight would otherwise read in step and serve each other. */
 static uint64_t group_bytes(const cg_trial *trial)
 {
     bool brief =
-        trial->smallest || (!cg_device_is_cpu(trial->device) && trial->span >= 32 * CG_MIB);
+        trial->smallest || (!cg_device_is_cpu(trial->device) && trial->span >= 512 * CG_KIB);
     return brief ? 32 * CG_KIB : 512 * CG_KIB;
 }
 
 /* A CPU runtime gives each thread a long run of work-groups, so in several laps of a set that
- * overflows the caches the threads would serve each other. */
+ * overflows the caches the threads would serve each other. A command for each lap prevents that,
+ * once a lap is long enough to hide its start. */
 static uint64_t command_bytes(const cg_trial *trial)
 {
-    return cg_device_is_cpu(trial->device) && trial->span >= 16 * CG_MIB ? trial->span : UINT64_MAX;
+    uint64_t large = 4 * CG_MIB * cg_max(4, trial->device->compute_units);
+    return cg_device_is_cpu(trial->device) && trial->span >= large ? trial->span : UINT64_MAX;
 }
 
 static void select_laps(cg_trial *trial)
@@ -164,7 +168,8 @@ static void select_banks(cg_trial *trial)
 {
     state *self = trial->state;
     cg_label options;
-    cg_format(options.text, sizeof options.text, "-DPART_banks -DBANK_WORDS=%d", BANK_WORDS);
+    cg_format(options.text, sizeof options.text, "-DPART_banks -DBANK_WORDS=%d -DBANK_LEAP=%d",
+              BANK_WORDS, BANK_LEAP);
     self->kernel = cg_build(trial, cg_source_memory, "banks", options.text);
     self->groups = cg_filling_groups(trial, self->kernel.group);
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
@@ -187,7 +192,8 @@ static void check_banks(cg_trial *trial, uint64_t rounds)
     for (uint32_t item = 0; item < trial->shape.group; item++)
         for (uint32_t round = 0; round < rounds; round++)
             expected[item] +=
-                FACTOR * (BANK_STEPS * ((item * (uint32_t)trial->x + round) % half) + offsets);
+                FACTOR *
+                (BANK_STEPS * ((item * (uint32_t)trial->x + round * BANK_LEAP) % half) + offsets);
     cg_expect_sums(trial, expected, trial->shape.group);
 }
 
