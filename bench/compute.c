@@ -98,7 +98,7 @@ static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
     offer_instructions(trial, type);
     if (type == &int16 || type == &int8)
         offer(trial, 1, 8, IN_INTS);
-    offer(trial, type->bytes < 4 ? 2 : 1, many, type->kind);
+    offer(trial, type->bytes < 4 || type->rule == MIXED ? 2 : 1, many, type->kind);
     offer(trial, 4, many / 2, type->kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, 1, 8, "fma");

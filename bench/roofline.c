@@ -44,10 +44,9 @@ static void prepare(cg_trial *trial)
         unsigned chains = cg_native_width(trial->device, WORD) / 2;
         cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr});
         /* Some processors read one stream faster than several. */
-        if (trial->x < 4)
-            cg_offer(trial, (cg_shape){lanes, 1, steps, 1, nullptr});
+        cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, "one_stream"});
         if (chains == 8 && trial->x >= 16)
-            cg_offer(trial, (cg_shape){lanes, 16, steps, 1, nullptr});
+            cg_offer(trial, (cg_shape){lanes, 16, steps, 1, "one_stream"});
     } else {
         cg_offer(trial, (cg_shape){lanes / 4, 4, trial->x < 32 ? steps : 32, 256, nullptr});
     }

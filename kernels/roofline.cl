@@ -25,7 +25,11 @@ kernel void roofline(global uint *sums, global const vector *restrict data, uint
     OF_WORDS(uint) partial = 0;
     for (uint run = 0; run < runs; run++) {
         vector x[CHAINS];
+#ifdef KIND_one_stream
+        EACH_CHAIN x[chain] = (data + run * (CHAINS * GROUP))[chain * GROUP];
+#else
         EACH_CHAIN x[chain] = data[(chain * runs + run) * GROUP];
+#endif
         for (uint round = 0; round < rounds; round++)
             UNROLLED for (uint step = 0; step < STEPS; step++) EACH_CHAIN x[chain] = x[chain] * one + one;
         EACH_CHAIN partial += OF_WORDS(as_uint)(x[chain]);
