@@ -45,10 +45,9 @@ int cg_command_best(int argc, char **argv)
     const char *metric = "compute.fp32";
     bool json = false, all = false;
     const cg_option options[] = {
-        {"by", "METRIC", "what to measure (default compute.fp32)", CG_OPTION_TEXT, &metric, 0, 0},
-        {"all", nullptr, "name every device that has a figure, the fastest first", CG_OPTION_FLAG,
-         &all, 0, 0},
-        {"json", nullptr, "print JSON, with every device's row", CG_OPTION_FLAG, &json, 0, 0},
+        CG_OPTION("by", "METRIC", "what to measure (default compute.fp32)", &metric),
+        CG_SWITCH("all", "name every device that has a figure, the fastest first", &all),
+        CG_SWITCH("json", "print JSON, with every device's row", &json),
         CG_DEVICE_OPTIONS(&run),
         {}};
     const cg_usage_text usage = {

@@ -62,18 +62,18 @@ int cg_command_compare(int argc, char **argv)
     cg_compare_options chosen = {.threshold = NAN};
     bool markdown = false, fleet = false;
     const cg_option options[] = {
-        {"device", "SEL", "only this device; given once for each run, it pairs unlike devices",
-         CG_OPTION_LIST, &chosen.devices, 0, 0},
-        {"threshold", "PERCENT",
-         "the least change that counts (default 2 on a GPU's clock, else 10)", CG_OPTION_REAL,
-         &chosen.threshold, 0, 1000},
-        {"fail-on-regression", nullptr, "exit with status 1 if anything is worse", CG_OPTION_FLAG,
-         &chosen.fail_on_regression, 0, 0},
-        {"fleet", nullptr, "each run is a node: name those that are slow or failing",
-         CG_OPTION_FLAG, &fleet, 0, 0},
-        {"all", nullptr, "show every point of the sweeps too", CG_OPTION_FLAG, &chosen.all, 0, 0},
-        {"json", nullptr, "print JSON, with every row", CG_OPTION_FLAG, &chosen.json, 0, 0},
-        {"markdown", nullptr, "print Markdown", CG_OPTION_FLAG, &markdown, 0, 0},
+        CG_OPTION("device", "SEL",
+                  "only this device; given once for each run, it pairs unlike devices",
+                  &chosen.devices),
+        CG_RANGE("threshold", "PERCENT",
+                 "the least change that counts (default 2 on a GPU's clock, else 10)",
+                 CG_OPTION_REAL, &chosen.threshold, 0, 1000),
+        CG_SWITCH("fail-on-regression", "exit with status 1 if anything is worse",
+                  &chosen.fail_on_regression),
+        CG_SWITCH("fleet", "each run is a node: name those that are slow or failing", &fleet),
+        CG_SWITCH("all", "show every point of the sweeps too", &chosen.all),
+        CG_SWITCH("json", "print JSON, with every row", &chosen.json),
+        CG_SWITCH("markdown", "print Markdown", &markdown),
         {}};
     const cg_usage_text usage = {
         "clgauge compare", "RUN...",

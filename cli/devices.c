@@ -115,10 +115,9 @@ static void print_json(const cg_inventory *inventory)
 int cg_command_devices(int argc, char **argv)
 {
     bool verbose = false, json = false;
-    const cg_option options[] = {
-        {"verbose", nullptr, "show every property", CG_OPTION_FLAG, &verbose, 0, 0},
-        {"json", nullptr, "the same as JSON", CG_OPTION_FLAG, &json, 0, 0},
-        {}};
+    const cg_option options[] = {CG_SWITCH("verbose", "show every property", &verbose),
+                                 CG_SWITCH("json", "the same as JSON", &json),
+                                 {}};
     const cg_usage_text usage = {"clgauge devices", nullptr,
                                  "Shows every OpenCL device, with the index and the id that "
                                  "--device takes.",

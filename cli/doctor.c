@@ -40,9 +40,9 @@ static double other_load()
 int cg_command_doctor(int argc, char **argv)
 {
     double timeout_s = 30;
-    const cg_option options[] = {{"timeout", "SECONDS",
-                                  "give a driver up after this long (default 30)", CG_OPTION_REAL,
-                                  &timeout_s, 1, 86400},
+    const cg_option options[] = {CG_RANGE("timeout", "SECONDS",
+                                          "give a driver up after this long (default 30)",
+                                          CG_OPTION_REAL, &timeout_s, 1, 86400),
                                  {}};
     const cg_usage_text usage = {
         "clgauge doctor", nullptr,

@@ -73,7 +73,7 @@ int cg_command_export(int argc, char **argv)
 {
     static const char choices[] = "json, markdown, customBiggerIsBetter or customSmallerIsBetter";
     const char *format = "";
-    const cg_option options[] = {{"format", "FORMAT", choices, CG_OPTION_TEXT, &format, 0, 0}, {}};
+    const cg_option options[] = {CG_OPTION("format", "FORMAT", choices, &format), {}};
     const cg_usage_text usage = {
         "clgauge export", "RUN",
         "Prints a run in another format. The last two are github-action-benchmark's.", options};

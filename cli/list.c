@@ -31,8 +31,7 @@ static void print_program(const cg_program *program, bool markdown)
 int cg_command_list(int argc, char **argv)
 {
     bool markdown = false;
-    const cg_option options[] = {
-        {"markdown", nullptr, "print Markdown tables", CG_OPTION_FLAG, &markdown, 0, 0}, {}};
+    const cg_option options[] = {CG_SWITCH("markdown", "print Markdown tables", &markdown), {}};
     const cg_usage_text usage = {"clgauge list", "[SELECTOR...]",
                                  "Shows the programs and metrics that 'clgauge run' can select.",
                                  options};

@@ -132,10 +132,9 @@ int cg_runs_show(const cg_showing *showing, int argc, char **argv)
     const char *out = nullptr, *scripts = installed.text;
     cg_words devices = {};
     const cg_option options[] = {
-        {"device", "SEL", "only this device; may be repeated", CG_OPTION_LIST, &devices, 0, 0},
-        {"out", showing->out_placeholder, showing->out_help, CG_OPTION_TEXT, &out, 0, 0},
-        {"scripts", "DIR", "draw with the gnuplot scripts in this folder", CG_OPTION_TEXT, &scripts,
-         0, 0},
+        CG_OPTION("device", "SEL", "only this device; may be repeated", &devices),
+        CG_OPTION("out", showing->out_placeholder, showing->out_help, &out),
+        CG_OPTION("scripts", "DIR", "draw with the gnuplot scripts in this folder", &scripts),
         {}};
     const cg_usage_text usage = {showing->command, "RUN...", showing->about, options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);

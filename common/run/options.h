@@ -26,6 +26,17 @@ typedef struct {
     double least, most;
 } cg_option;
 
+/* Rows of a table. A target of the wrong type does not compile. */
+// clang-format off
+#define CG_SWITCH(name, help, target) \
+    {name, nullptr, help, _Generic(target, bool *: CG_OPTION_FLAG), target, 0, 0}
+#define CG_OPTION(name, placeholder, help, target) \
+    {name, placeholder, help,                      \
+     _Generic(target, const char **: CG_OPTION_TEXT, cg_words *: CG_OPTION_LIST), target, 0, 0}
+#define CG_RANGE(name, placeholder, help, kind, target, least, most) \
+    {name, placeholder, help, _Generic(target, double *: (kind)), target, least, most}
+// clang-format on
+
 typedef struct {
     const char *command;  /* "clgauge run" */
     const char *operands; /* "[SELECTOR...]", or nullptr if it takes none */

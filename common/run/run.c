@@ -35,14 +35,12 @@ static int parse(cg_run_request *self, const char *command, const cg_program *co
 {
     cg_campaign *campaign = &self->campaign;
     bool quick = false, check = false;
-    const cg_option options[] = {{"quick", nullptr, "headline figures only, with a shorter search",
-                                  CG_OPTION_FLAG, &quick, 0, 0},
-                                 {"check", nullptr,
-                                  "verify every kernel at the smallest size, and time nothing",
-                                  CG_OPTION_FLAG, &check, 0, 0},
-                                 CG_DEVICE_OPTIONS(self),
-                                 CG_STORE_OPTIONS(self),
-                                 {}};
+    const cg_option options[] = {
+        CG_SWITCH("quick", "headline figures only, with a shorter search", &quick),
+        CG_SWITCH("check", "verify every kernel at the smallest size, and time nothing", &check),
+        CG_DEVICE_OPTIONS(self),
+        CG_STORE_OPTIONS(self),
+        {}};
     const cg_usage_text usage = {
         command, "[SELECTOR...]",
         "Measures every OpenCL device, prints the figures side by side, and writes them as CSV.\n"

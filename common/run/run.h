@@ -18,50 +18,20 @@ typedef struct {
 } cg_run_request;
 
 /* Rows for a table of options. */
-#define CG_DEVICE_OPTIONS(request)                                   \
-    {"device",                                                       \
-     "SEL",                                                          \
-     "gpu, cpu, an index, an id or part of a name; may be repeated", \
-     CG_OPTION_LIST,                                                 \
-     &(request)->devices,                                            \
-     0,                                                              \
-     0},                                                             \
-        {"timeout",                                                  \
-         "SECONDS",                                                  \
-         "give a row up after this long (default 60)",               \
-         CG_OPTION_REAL,                                             \
-         &(request)->campaign.timeout_s,                             \
-         1,                                                          \
-         86400}
-#define CG_STORE_OPTIONS(request)                                      \
-    {"repeat",                                                         \
-     "N",                                                              \
-     "measure everything N times, in fresh workers",                   \
-     CG_OPTION_WHOLE,                                                  \
-     &(request)->repeats,                                              \
-     1,                                                                \
-     1000},                                                            \
-        {"out",                                                        \
-         "DIR",                                                        \
-         "a new or empty folder (default results/<UTC time>)",         \
-         CG_OPTION_TEXT,                                               \
-         &(request)->out,                                              \
-         0,                                                            \
-         0},                                                           \
-        {"name-to",                                                    \
-         "FILE",                                                       \
-         "for scripts: add the path of the run's folder to this file", \
-         CG_OPTION_TEXT,                                               \
-         &(request)->name_to,                                          \
-         0,                                                            \
-         0},                                                           \
-        {"verbose",                                                    \
-         nullptr,                                                      \
-         "show each variant tried, and what drivers print",            \
-         CG_OPTION_FLAG,                                               \
-         &(request)->campaign.verbose,                                 \
-         0,                                                            \
-         0}
+#define CG_DEVICE_OPTIONS(request)                                                             \
+    CG_OPTION("device", "SEL", "gpu, cpu, an index, an id or part of a name; may be repeated", \
+              &(request)->devices),                                                            \
+        CG_RANGE("timeout", "SECONDS", "give a row up after this long (default 60)",           \
+                 CG_OPTION_REAL, &(request)->campaign.timeout_s, 1, 86400)
+#define CG_STORE_OPTIONS(request)                                                                  \
+    CG_RANGE("repeat", "N", "measure everything N times, in fresh workers", CG_OPTION_WHOLE,       \
+             &(request)->repeats, 1, 1000),                                                        \
+        CG_OPTION("out", "DIR", "a new or empty folder (default results/<UTC time>)",              \
+                  &(request)->out),                                                                \
+        CG_OPTION("name-to", "FILE", "for scripts: add the path of the run's folder to this file", \
+                  &(request)->name_to),                                                            \
+        CG_SWITCH("verbose", "show each variant tried, and what drivers print",                    \
+                  &(request)->campaign.verbose)
 
 /* A request with the defaults. */
 cg_run_request cg_run_defaults();
