@@ -35,30 +35,14 @@ const cg_element *cg_element_named(const char *type, unsigned *lanes)
     return nullptr;
 }
 
-static double from_half(uint16_t bits)
-{
-    int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31)
-        size = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -size : size;
-}
-
-static uint16_t to_half(double value)
-{
-    int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
-    /* The leading bit of the mantissa carries into the exponent. */
-    long size = 1024L * (exponent + 14) + lrint(ldexp(fabs(value), 10 - exponent));
-    return (uint16_t)(size | (signbit(value) ? 0x8000 : 0));
-}
-
-#define EACH_NATIVE(DO)  \
+#define EACH_TYPE(DO)    \
     DO(CHAR, int8_t)     \
     DO(UCHAR, uint8_t)   \
     DO(SHORT, int16_t)   \
     DO(USHORT, uint16_t) \
     DO(INT, int32_t)     \
-    DO(UINT, uint32_t) DO(LONG, int64_t) DO(ULONG, uint64_t) DO(FLOAT, float) DO(DOUBLE, double)
+    DO(UINT, uint32_t)   \
+    DO(LONG, int64_t) DO(ULONG, uint64_t) DO(HALF, _Float16) DO(FLOAT, float) DO(DOUBLE, double)
 #define GET(code, type) \
     case code:          \
         return ((const type *)array)[index];
@@ -70,18 +54,18 @@ static uint16_t to_half(double value)
 long double cg_element_get(const cg_element *element, const void *array, size_t index)
 {
     switch (element - elements) {
-        EACH_NATIVE(GET)
+        EACH_TYPE(GET)
     default:
-        return from_half(((const uint16_t *)array)[index]);
+        unreachable();
     }
 }
 
 void cg_element_put(const cg_element *element, void *array, size_t index, long double value)
 {
     switch (element - elements) {
-        EACH_NATIVE(PUT)
+        EACH_TYPE(PUT)
     default:
-        ((uint16_t *)array)[index] = to_half((double)value);
+        unreachable();
     }
 }
 
