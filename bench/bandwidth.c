@@ -8,8 +8,6 @@
 
 extern const char cg_source_bandwidth[];
 
-static constexpr int WORD = sizeof(cl_uint);
-
 typedef struct {
     const char *name;
     unsigned inputs;
@@ -36,7 +34,8 @@ static void build(cg_trial *trial, const char *kernel, const char *name, const c
     cg_format(options, sizeof options, "-DOPERATION_%s -D%s=%uU %s", name, constant, value,
               self->image_bytes ? cg_quirk_image_language(trial->device) : "");
     self->kernel = cg_build(trial, cg_source_bandwidth, kernel, options);
-    self->group_bytes = (uint64_t)shape->group * shape->chains * shape->steps * shape->width * WORD;
+    self->group_bytes =
+        (uint64_t)shape->group * shape->chains * shape->steps * shape->width * CG_WORD;
 }
 
 /* Main memory */
@@ -46,7 +45,7 @@ static constexpr uint32_t WRITE_STEP = 0x9e3779b1;
 static void offer_stream(cg_trial *trial, cg_shape shape)
 {
     while (trial->smallest && shape.steps > 1 &&
-           shape.group * shape.chains * shape.steps * shape.width * WORD > CG_TILE_BYTES)
+           shape.group * shape.chains * shape.steps * shape.width * CG_WORD > CG_TILE_BYTES)
         shape.steps /= 2;
     cg_offer(trial, shape);
 }
@@ -178,18 +177,18 @@ static const char *lacks_local(const cg_device *device)
 static void offer_local(cg_trial *trial, unsigned width, unsigned chains, unsigned group)
 {
     cg_offer(trial,
-             (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * WORD), group, nullptr});
+             (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * CG_WORD), group, nullptr});
 }
 
 static void prepare_local(cg_trial *trial)
 {
     state *self = trial->state;
     self->content = cg_scratch(trial, LOCAL_BYTES);
-    for (uint32_t i = 0; self->content && i < LOCAL_BYTES / WORD; i++)
+    for (uint32_t i = 0; self->content && i < LOCAL_BYTES / CG_WORD; i++)
         self->content[i] = (uint32_t)cg_hash(i);
     self->content_buffer = cg_buffer_of(trial, self->content, LOCAL_BYTES);
     if (cg_device_is_cpu(trial->device)) {
-        offer_local(trial, cg_native_width(trial->device, WORD), 4, 1);
+        offer_local(trial, cg_native_width(trial->device, CG_WORD), 4, 1);
         offer_local(trial, 16, 2, 1);
     } else {
         offer_local(trial, 4, 1, 256);
@@ -219,7 +218,7 @@ static void check_local(cg_trial *trial, uint64_t rounds)
 {
     const state *self = trial->state;
     uint32_t columns[COLUMNS] = {}, expected[COLUMNS] = {};
-    for (size_t i = 0; i < LOCAL_BYTES / WORD; i++)
+    for (size_t i = 0; i < LOCAL_BYTES / CG_WORD; i++)
         columns[i / trial->shape.width % COLUMNS] += self->content[i];
     for (size_t first = 0; first < COLUMNS; first++)
         for (size_t k = 0; k < COLUMNS; k++) {
@@ -232,7 +231,7 @@ static void check_local(cg_trial *trial, uint64_t rounds)
 /* Images */
 
 static constexpr int IMAGE_WIDTH = 2048;
-static constexpr int ROW_BYTES = IMAGE_WIDTH * 4 * WORD;
+static constexpr int ROW_BYTES = IMAGE_WIDTH * 4 * CG_WORD;
 
 static const char *lacks_images(const cg_device *device)
 {

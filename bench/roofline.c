@@ -3,7 +3,6 @@
 
 extern const char cg_source_roofline[];
 
-static constexpr int WORD = sizeof(cl_uint);
 static constexpr int SLOPE = 4;
 
 typedef struct {
@@ -41,7 +40,7 @@ static void prepare(cg_trial *trial)
     unsigned steps = trial->x < 4 ? 1 : 4, lanes = 16 / words_of(trial);
     if (cg_device_is_cpu(trial->device)) {
         /* Eight registers at least, for two pipes of four stages. */
-        unsigned chains = cg_native_width(trial->device, WORD) / 2;
+        unsigned chains = cg_native_width(trial->device, CG_WORD) / 2;
         cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr});
         /* Some processors read one stream faster than several. */
         cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, "one_stream"});
@@ -59,7 +58,7 @@ static void select_shape(cg_trial *trial)
     self->kernel =
         cg_build(trial, cg_source_roofline, "roofline", words_of(trial) == 1 ? "" : "-DFP64");
     uint64_t run_bytes =
-        (uint64_t)shape->group * shape->chains * shape->width * words_of(trial) * WORD;
+        (uint64_t)shape->group * shape->chains * shape->width * words_of(trial) * CG_WORD;
     /* Near the ridge, a GPU has no time to spare for a work-group's closing sum. */
     uint64_t wanted = trial->x < 4 || trial->smallest ? 16 * CG_KIB : 64 * CG_KIB;
     if (cg_device_is_cpu(trial->device) && !trial->smallest)
@@ -81,7 +80,7 @@ static double launch(cg_trial *trial, uint64_t bytes)
                CG_MEM(self->data->pieces[part.piece]), CG_UINT(part.offset / self->group_bytes),
                CG_UINT(part.at / self->group_bytes), CG_UINT(self->runs),
                CG_UINT(trial->x / trial->shape.steps), CG_UINT(1));
-    return 2 * (double)trial->x * (double)bytes / WORD / words_of(trial);
+    return 2 * (double)trial->x * (double)bytes / CG_WORD / words_of(trial);
 }
 
 static uint32_t sum_before(const state *self, uint64_t word)
@@ -95,7 +94,7 @@ static void check(cg_trial *trial, uint64_t)
 {
     const state *self = trial->state;
     const uint32_t *sums = cg_read_sums(trial);
-    uint64_t words = self->group_bytes / WORD, gain = words / words_of(trial) * trial->x;
+    uint64_t words = self->group_bytes / CG_WORD, gain = words / words_of(trial) * trial->x;
     for (uint64_t i = 0; sums && i < trial->touched / self->group_bytes; i++)
         if (sums[i] !=
             (uint32_t)(sum_before(self, (i + 1) * words) - sum_before(self, i * words) + gain))

@@ -45,10 +45,8 @@ static uint32_t counted(const cg_trial *, uint32_t, uint64_t rounds)
 
 static uint32_t churned(const cg_trial *trial, uint32_t item, uint64_t rounds)
 {
-    uint32_t way = item % ((const state *)trial->state)->ways, x = way;
-    for (uint64_t step = 0; step < rounds * STEPS; step++)
-        x = (x ^ x >> 15) * 0x2c1b3c6dU + way + 1;
-    return x;
+    uint32_t way = item % ((const state *)trial->state)->ways;
+    return cg_pattern_churned(way, way + 1, rounds * STEPS);
 }
 
 static void prepare(cg_trial *trial)

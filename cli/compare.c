@@ -27,7 +27,7 @@ static json_t *json_of_line(const cg_grid *grid, size_t line)
                      cg_json_number(lead.next ? lead.advantage : NAN), "devices", devices);
 }
 
-int cg_compare_devices(cg_runs *runs, const cg_compare_options *options)
+static int compare_devices(cg_runs *runs, const cg_compare_options *options)
 {
     if (!cg_runs_join(runs, &options->devices))
         return CG_EXIT_USAGE;
@@ -98,7 +98,7 @@ int cg_command_compare(int argc, char **argv)
     else if (fleet)
         status = cg_compare_fleet(&runs, &chosen);
     else
-        status = count > 1 ? cg_compare_runs(&runs, &chosen) : cg_compare_devices(&runs, &chosen);
+        status = count > 1 ? cg_compare_runs(&runs, &chosen) : compare_devices(&runs, &chosen);
     cg_runs_free(&runs);
     return status;
 }

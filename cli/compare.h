@@ -12,7 +12,6 @@ typedef struct {
     cg_style style;
 } cg_compare_options;
 
-int cg_compare_devices(cg_runs *runs, const cg_compare_options *options);
 int cg_compare_runs(const cg_runs *runs, const cg_compare_options *options);
 int cg_compare_fleet(const cg_runs *runs, const cg_compare_options *options);
 

@@ -108,8 +108,7 @@ static void diagnose_maker(cg_diagnosis *diagnosis, const cg_inventory *inventor
         if (present)
             cg_diagnosis_say(diagnosis, CG_PROBLEM, maker->probe,
                              "the %s driver is registered but does not list the GPU; its kernel "
-                             "module may not be loaded, "
-                             "or a container may lack the device",
+                             "module may not be loaded, or a container may lack the device",
                              maker->name);
     } else if (library.text[0]) {
         cg_path file = cg_path_of("%s/%s.icd", cg_drivers_folder(), maker->stem);

@@ -120,7 +120,7 @@ static size_t print_device_suspects(FILE *out, const cg_grid *grid, size_t colum
     static const char *const what[KINDS] = {
         "failed", "skipped", "noisy", "timed by the host, not by events", "verified but not timed"};
     size_t counts[KINDS + 1] = {}, printed = 0;
-    const cg_row *examples[KINDS + 1] = {nullptr};
+    const cg_row *examples[KINDS + 1] = {};
     for (size_t line = 0; line < grid->line_count; line++) {
         const cg_cell *cell = cg_grid_cell(grid, line, column);
         if (cell && !counts[suspicion_of(cell->row)]++)

@@ -218,7 +218,7 @@ static void expect(cg_trial *trial, cg_parameter *parameter, const char *path)
 void cg_choice_fill(cg_trial *trial, const cg_choice *choice, cg_task *task)
 {
     const cg_wish *wish = choice->wish;
-    const char *texts[CG_MOST_PARAMETERS] = {nullptr}, *expected[CG_MOST_PARAMETERS] = {nullptr};
+    const char *texts[CG_MOST_PARAMETERS] = {}, *expected[CG_MOST_PARAMETERS] = {};
     cl_uint count = 0;
     if (CG_CALL(trial, clGetKernelInfo, task->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
                 nullptr) &&

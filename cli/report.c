@@ -136,13 +136,11 @@ static void print_method(FILE *out, const cg_runs *runs)
 {
     fputs("<h2>What the metrics mean</h2>\n", out);
     cg_table_print(out, CG_HTML, fill_meanings, runs->grid);
-    fputs("<h2>How it was measured</h2>\n<p>For each metric clgauge tries a few kernel shapes, "
-          "times the "
-          "best afresh, and checks what the timed launches wrote against values worked out on the "
-          "host. "
-          "A multiply-add counts as two operations, and a GB is 10<sup>9</sup> bytes. Figures "
-          "imported "
-          "from clpeak have had no such check.</p>\n",
+    fputs("<h2>How it was measured</h2>\n"
+          "<p>For each metric clgauge tries a few kernel shapes, times the best afresh, and checks "
+          "what the timed launches wrote against values worked out on the host. A multiply-add "
+          "counts as two operations, and a GB is 10<sup>9</sup> bytes. Figures imported from "
+          "clpeak have had no such check.</p>\n",
           out);
     fputs("<details><summary>Winning variants, timers and notes</summary>\n", out);
     cg_table_print(out, CG_HTML, fill_notes, runs->grid);

@@ -38,6 +38,6 @@ kernel void spin(global uint *sums, uint seeds, uint rounds)
     uint item = get_global_id(0), x = item % seeds;
     for (uint round = 0; round < rounds; round++)
         UNROLLED for (uint step = 0; step < SPIN_STEPS; step++)
-            x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+            CHURN(x, 1);
     sums[item] = x + item;
 }

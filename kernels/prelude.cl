@@ -19,6 +19,9 @@
 #define UNROLLED _Pragma("unroll")
 #define EACH_CHAIN UNROLLED for (uint chain = 0; chain < CHAINS; chain++)
 
+/* One step of a chain that no compiler can shorten: four integer operations. */
+#define CHURN(x, addend) (x = (x ^ x >> 15) * 0x2c1b3c6dU + (addend))
+
 /* The store bypasses the caches, which saves reading each line before it is overwritten. */
 #ifdef KIND_nontemporal
 #define PUT(value, to) __builtin_nontemporal_store(value, to)

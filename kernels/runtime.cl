@@ -17,6 +17,6 @@ kernel void churn(global uint *words, uint rounds)
 {
     uint word = words[get_global_id(0)];
     for (uint round = 0; round < rounds; round++)
-        word = (word ^ word >> 15) * 0x2c1b3c6dU + 1;
+        CHURN(word, 1);
     words[get_global_id(0)] = word;
 }

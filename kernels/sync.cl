@@ -98,7 +98,7 @@ kernel void sub_shuffle(PARAMETERS)
 #define WAY(n) \
     case n: \
         EACH_ROUND UNROLLED for (uint step = 0; step < STEPS; step++) \
-            x = (x ^ x >> 15) * 0x2c1b3c6dU + (n + 1); \
+            CHURN(x, n + 1); \
         break;
 #define WAYS_4(n) WAY(n) WAY(n + 1) WAY(n + 2) WAY(n + 3)
 #define WAYS_16(n) WAYS_4(n) WAYS_4(n + 4) WAYS_4(n + 8) WAYS_4(n + 12)

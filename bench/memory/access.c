@@ -1,7 +1,6 @@
 /* Throughput by working set and access pattern. Word n of the data is n * FACTOR. */
 #include "memory.h"
 
-static constexpr int WORD = sizeof(cl_uint);
 static constexpr int BANK_WORDS = 4096;
 static constexpr int BANK_STEPS = 32;
 /* From one round to the next. A CPU's compiler would read neighbouring words as one vector. */
@@ -34,7 +33,7 @@ static void zero_sum(cg_trial *trial)
 {
     static const uint32_t zero = 0;
     CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, ((state *)trial->state)->sums, CL_FALSE,
-               0, WORD, &zero);
+               0, CG_WORD, &zero);
 }
 
 /* Laps. Work-groups take their turns through the set, so a line is read again only after all the
@@ -81,7 +80,7 @@ static void select_laps(cg_trial *trial)
 static double launch_laps(cg_trial *trial, uint64_t bytes)
 {
     const state *self = trial->state;
-    uint64_t vector_bytes = (uint64_t)trial->shape.width * WORD,
+    uint64_t vector_bytes = (uint64_t)trial->shape.width * CG_WORD,
              each = cg_min(bytes, command_bytes(trial));
     for (uint64_t done = 0; done < bytes; done += each)
         CG_RUN(trial, self->kernel, each / group_bytes(trial), CG_MEM(self->sums),
@@ -93,7 +92,7 @@ static double launch_laps(cg_trial *trial, uint64_t bytes)
 /* Each work-group adds one too, as a sum of many laps has few bits left. */
 static void check_laps(cg_trial *trial, uint64_t bytes)
 {
-    uint64_t words = trial->span / WORD, lap = words * (words - 1) / 2 * FACTOR;
+    uint64_t words = trial->span / CG_WORD, lap = words * (words - 1) / 2 * FACTOR;
     cg_expect_sums(
         trial, &(uint32_t){(uint32_t)(bytes / trial->span * lap + bytes / group_bytes(trial))}, 1);
 }
@@ -127,7 +126,7 @@ static void select_scatter(cg_trial *trial)
     self->kernel = cg_build(trial, cg_source_memory, "scatter", options.text);
     trial->least = (uint64_t)trial->shape.steps * trial->shape.group;
     trial->most = cg_device_is_cpu(trial->device)
-                      ? cg_max(trial->least, trial->span / WORD / cg_max(1, trial->x))
+                      ? cg_max(trial->least, trial->span / CG_WORD / cg_max(1, trial->x))
                       : UINT64_C(1) << 31;
 }
 
@@ -135,9 +134,9 @@ static double launch_scatter(cg_trial *trial, uint64_t words)
 {
     state *self = trial->state;
     CG_RUN(trial, self->kernel, words / trial->least, CG_MEM(self->sums), CG_MEM(self->data),
-           CG_UINT(trial->span / WORD - 1), CG_UINT(self->cursor), CG_UINT(FACTOR));
+           CG_UINT(trial->span / CG_WORD - 1), CG_UINT(self->cursor), CG_UINT(FACTOR));
     self->cursor += words;
-    return (double)words * WORD;
+    return (double)words * CG_WORD;
 }
 
 static void check_scatter(cg_trial *trial, uint64_t words)
@@ -159,7 +158,8 @@ static void prepare_banks(cg_trial *trial)
 {
     state *self = trial->state;
     const cg_pattern *pattern = series(trial);
-    self->data = cg_buffer_of(trial, pattern ? pattern->tile : nullptr, (size_t)BANK_WORDS * WORD);
+    self->data =
+        cg_buffer_of(trial, pattern ? pattern->tile : nullptr, (size_t)BANK_WORDS * CG_WORD);
     cg_offer(trial,
              (cg_shape){0, 0, BANK_STEPS, cg_device_is_cpu(trial->device) ? 32 : 256, nullptr});
 }
@@ -181,7 +181,7 @@ static double launch_banks(cg_trial *trial, uint64_t rounds)
     const state *self = trial->state;
     CG_RUN(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->data),
            CG_UINT(trial->x), CG_UINT(rounds));
-    return (double)(self->groups * self->kernel.group * rounds) * BANK_STEPS * WORD;
+    return (double)(self->groups * self->kernel.group * rounds) * BANK_STEPS * CG_WORD;
 }
 
 static void check_banks(cg_trial *trial, uint64_t rounds)

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-static constexpr int WORD = sizeof(cl_uint);
 static constexpr int SMALL_BYTES = 4096;
 static constexpr int STEPS = 16;
 
@@ -31,7 +30,7 @@ static uint32_t link_at(const state *self, uint64_t position)
 
 static cl_mem as_image(cg_trial *trial, cl_mem buffer)
 {
-    const size_t origin[3] = {}, region[3] = {SMALL_BYTES / WORD / 4, 1, 1};
+    const size_t origin[3] = {}, region[3] = {SMALL_BYTES / CG_WORD / 4, 1, 1};
     const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT32};
     const cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = region[0], .image_height = 1};
@@ -71,7 +70,7 @@ static void prepare(cg_trial *trial)
     self->sums = cg_sums(trial, 1);
     self->spacing = cg_device_is_cpu(trial->device) || space ? 16 : 32;
     /* An odd count, so that no power of two of steps leads back to the start. */
-    self->nodes = (uint32_t)((space ? SMALL_BYTES : trial->span) / WORD / self->spacing - 1);
+    self->nodes = (uint32_t)((space ? SMALL_BYTES : trial->span) / CG_WORD / self->spacing - 1);
     /* An image's links count pixels of four words. */
     self->unit = image ? self->spacing / 4 : self->spacing;
     lay_links(trial, self);
@@ -86,7 +85,7 @@ static void prepare(cg_trial *trial)
 static void select_space(cg_trial *trial)
 {
     char options[64];
-    cg_format(options, sizeof options, "-DPART_chase -DSMALL_WORDS=%d %s", SMALL_BYTES / WORD,
+    cg_format(options, sizeof options, "-DPART_chase -DSMALL_WORDS=%d %s", SMALL_BYTES / CG_WORD,
               cg_quirk_image_language(trial->device));
     ((state *)trial->state)->chase = cg_build(trial, cg_source_memory, "chase", options);
 }

@@ -68,7 +68,7 @@ static void check(cg_trial *trial, uint64_t)
 {
     const state *self = trial->state;
     uint32_t expected =
-        cg_runtime_churned(CG_POISON, trial->touched * self->launches * self->rounds);
+        cg_pattern_churned(CG_POISON, 1, trial->touched * self->launches * self->rounds);
     for (size_t i = 0; i < self->lane_count; i++) {
         uint32_t word = ~expected;
         CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, self->lanes[i].word, CL_TRUE, 0,

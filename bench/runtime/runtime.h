@@ -31,12 +31,4 @@ static inline cg_kernel cg_runtime_kernel(cg_trial *trial, const char *name)
     return cg_build_shape(trial, &(cg_shape){.group = 1}, cg_source_runtime, name, "");
 }
 
-/* What the kernel `churn` makes of a word in so many rounds. */
-static inline uint32_t cg_runtime_churned(uint32_t word, uint64_t rounds)
-{
-    while (rounds--)
-        word = (word ^ word >> 15) * 0x2c1b3c6dU + 1;
-    return word;
-}
-
 #endif

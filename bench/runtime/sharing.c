@@ -105,7 +105,7 @@ static void check_exchange(cg_trial *trial, uint64_t)
 {
     const state *self = trial->state;
     for (size_t i = 0; i < WORDS; i++)
-        if (self->taken[i] != cg_runtime_churned(self->given[i], 1))
+        if (self->taken[i] != cg_pattern_churned(self->given[i], 1, 1))
             cg_reject(trial, CG_WRONG, "the words that came back differ from the host's");
 }
 
@@ -169,7 +169,7 @@ static double launch_overlap(cg_trial *trial, uint64_t)
     self->given[0] = trial->touched ? self->given[0] : CG_POISON;
     double serial_s = timed(trial, trial->queue, self->rounds);
     trial->elapsed_s = timed(trial, cg_second_queue(trial), self->rounds);
-    self->given[0] = cg_runtime_churned(self->given[0], 2 * (uint64_t)self->rounds);
+    self->given[0] = cg_pattern_churned(self->given[0], 1, 2 * (uint64_t)self->rounds);
     return serial_s;
 }
 

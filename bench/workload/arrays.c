@@ -1,8 +1,6 @@
 /* Jobs on arrays of 4-byte elements. Every launch covers the whole of them. */
 #include "workload.h"
 
-static constexpr int WORD = sizeof(cl_uint);
-
 const cg_workload cg_workload_add_one = {"-DJOB_add_one", 1, true};
 const cg_workload cg_workload_vector_add = {"-DJOB_vector_add", 2, true};
 const cg_workload cg_workload_reduce = {"-DJOB_reduce", 1, false};
@@ -24,7 +22,7 @@ static constexpr uint32_t ZERO = 0;
 
 static void offer(cg_trial *trial, cg_shape shape)
 {
-    if (shape.width * shape.chains * shape.group * WORD <= trial->least)
+    if (shape.width * shape.chains * shape.group * CG_WORD <= trial->least)
         cg_offer(trial, shape);
 }
 
@@ -52,12 +50,13 @@ static void prepare(cg_trial *trial, unsigned host_arrays)
     const cg_workload *job = trial->detail;
     state *self = trial->state;
     if (trial->x)
-        cg_use_transfer_memory(trial, CG_PAGEABLE, host_arrays, trial->x * WORD);
+        cg_use_transfer_memory(trial, CG_PAGEABLE, host_arrays, trial->x * CG_WORD);
     else
         cg_use_main_memory(trial, 1);
     trial->needs_most = true;
     /* The grid is square, up to rows that still fit a first-level cache. */
-    self->row = (uint32_t)cg_min(4096, cg_floor_pow2((uint64_t)sqrt((double)trial->span / WORD)));
+    self->row =
+        (uint32_t)cg_min(4096, cg_floor_pow2((uint64_t)sqrt((double)trial->span / CG_WORD)));
     if ((self->input = cg_new_pattern(trial)))
         cg_pattern_of_input(self->input, CG_A);
     if (!job->writes)
@@ -76,14 +75,14 @@ static void run(cg_trial *trial, cl_mem out, const cl_mem *inputs, uint64_t offs
     const state *self = trial->state;
     const cg_shape *shape = &trial->shape;
     bool cpu = cg_device_is_cpu(trial->device);
-    uint64_t strides = bytes / WORD / shape->width / shape->chains / shape->group;
+    uint64_t strides = bytes / CG_WORD / shape->width / shape->chains / shape->group;
     /* Long runs, once each compute unit has some work-groups. */
     uint64_t share = cg_floor_pow2(strides / cg_compute_units(trial->device) / (cpu ? 4 : 16));
     uint64_t steps =
         shape->steps ? shape->steps
                      : cg_min(strides, cpu ? cg_min(4096, cg_max(share, 256)) : cg_min(4, share));
     CG_RUN(trial, self->kernel, strides / cg_max(1, steps), CG_MEM(out), CG_MEM(inputs[0]),
-           CG_MEM(inputs[1]), CG_UINT(offset / WORD), CG_UINT(bytes / WORD), CG_UINT(steps),
+           CG_MEM(inputs[1]), CG_UINT(offset / CG_WORD), CG_UINT(bytes / CG_WORD), CG_UINT(steps),
            CG_UINT(self->row), CG_UINT(bytes / CG_TILE_BYTES * self->input->slope));
 }
 
@@ -98,7 +97,7 @@ static double work_of(const cg_trial *trial, uint64_t bytes)
 static uint32_t input_at(const cg_trial *trial, int64_t index)
 {
     const cg_pattern *input = ((const state *)trial->state)->input;
-    int64_t period = (int64_t)cg_min(trial->span / WORD, CG_TILE_WORDS),
+    int64_t period = (int64_t)cg_min(trial->span / CG_WORD, CG_TILE_WORDS),
             tile = (index + period) / period - 1;
     return input->tile[(index + period) % period] +
            (period == CG_TILE_WORDS ? (uint32_t)tile * input->slope : 0);
@@ -107,7 +106,7 @@ static uint32_t input_at(const cg_trial *trial, int64_t index)
 static void check_sum(cg_trial *trial, uint32_t sum)
 {
     uint32_t expected = cg_pattern_word_sum(trial->touched / CG_TILE_BYTES);
-    for (int64_t i = 0; i < (int64_t)(trial->touched % CG_TILE_BYTES / WORD); i++)
+    for (int64_t i = 0; i < (int64_t)(trial->touched % CG_TILE_BYTES / CG_WORD); i++)
         expected += input_at(trial, i);
     if (sum != expected)
         cg_reject(trial, CG_WRONG, "the sum differs from the host's");
@@ -147,8 +146,8 @@ static void reset_alone(cg_trial *trial)
 {
     state *self = trial->state;
     if (self->sum_buffer)
-        CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, self->sum_buffer, CL_FALSE, 0, WORD,
-                   &ZERO);
+        CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, self->sum_buffer, CL_FALSE, 0,
+                   CG_WORD, &ZERO);
     /* In place, the data replace the poison once, and then count the passes. */
     if (trial->detail == &cg_workload_add_one && !trial->touched) {
         cg_pool_fill(trial, self->out, trial->span, self->input);
@@ -160,7 +159,7 @@ static double launch_alone(cg_trial *trial, uint64_t bytes)
 {
     state *self = trial->state;
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);) {
-        cl_mem inputs[2] = {nullptr};
+        cl_mem inputs[2] = {};
         for (size_t i = 0; i < 2 && self->arrays[i]; i++)
             inputs[i] = self->arrays[i]->pieces[part.piece];
         run(trial, self->out ? self->out->pieces[part.piece] : self->sum_buffer, inputs,
@@ -223,8 +222,8 @@ static double launch_whole(cg_trial *trial, uint64_t bytes)
     state *self = trial->state;
     bool in_place = trial->detail == &cg_workload_add_one;
     if (self->sum_buffer)
-        CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, self->sum_buffer, CL_FALSE, 0, WORD,
-                   &ZERO);
+        CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, self->sum_buffer, CL_FALSE, 0,
+                   CG_WORD, &ZERO);
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);) {
         cl_mem out = in_place
                          ? CG_CREATE(trial, clCreateBuffer, trial->context, CL_MEM_COPY_HOST_PTR,
@@ -241,7 +240,7 @@ static double launch_whole(cg_trial *trial, uint64_t bytes)
             clReleaseMemObject(out);
     }
     if (self->sum_buffer)
-        CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, self->sum_buffer, CL_TRUE, 0, WORD,
+        CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, self->sum_buffer, CL_TRUE, 0, CG_WORD,
                    &self->sum);
     return work_of(trial, bytes);
 }

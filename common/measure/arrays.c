@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static constexpr int WORD = sizeof(uint32_t);
-
 static const char PAST_CACHES[] = " to get past the caches";
 
 cl_mem cg_sums(cg_trial *trial, uint64_t count)
@@ -14,8 +12,8 @@ cl_mem cg_sums(cg_trial *trial, uint64_t count)
     cg_usage *usage = &trial->usage;
     if (usage->sum_count != count || !usage->sums) {
         usage->sum_count = count;
-        usage->sums_copy = cg_scratch(trial, count * WORD);
-        usage->sums = cg_buffer_of(trial, usage->sums_copy, count * WORD);
+        usage->sums_copy = cg_scratch(trial, count * CG_WORD);
+        usage->sums = cg_buffer_of(trial, usage->sums_copy, count * CG_WORD);
     }
     return usage->sums;
 }
@@ -26,9 +24,9 @@ const uint32_t *cg_read_sums(cg_trial *trial)
     if (!cg_ok(trial))
         return nullptr;
     /* A read that stops short must leave neither poison nor an earlier answer. */
-    memset(usage->sums_copy, 0xa5, usage->sum_count * WORD);
+    memset(usage->sums_copy, 0xa5, usage->sum_count * CG_WORD);
     CG_ENQUEUE(trial, clEnqueueReadBuffer, trial->queue, usage->sums, CL_FALSE, 0,
-               usage->sum_count * WORD, usage->sums_copy);
+               usage->sum_count * CG_WORD, usage->sums_copy);
     return cg_wait(trial) ? usage->sums_copy : nullptr;
 }
 
@@ -153,7 +151,7 @@ static uint32_t *take_host(cg_trial *trial, cg_host_kind kind)
     const cg_region *region = cg_pool_region(trial, kind);
     if (!cg_ok(trial))
         return nullptr;
-    uint32_t *words = region->words + trial->usage.region_used[kind] / WORD;
+    uint32_t *words = region->words + trial->usage.region_used[kind] / CG_WORD;
     trial->usage.region_used[kind] += trial->span;
     return words;
 }
@@ -164,7 +162,7 @@ const char *cg_host_input(cg_trial *trial, cg_host_kind kind, cg_input input)
     cg_pattern *pattern = cg_new_pattern(trial);
     if (pattern) {
         cg_pattern_of_input(pattern, input);
-        cg_pattern_write(pattern, words, trial->span / WORD);
+        cg_pattern_write(pattern, words, trial->span / CG_WORD);
     }
     return (const char *)words;
 }
@@ -195,7 +193,7 @@ bool cg_next_part(cg_trial *trial, cg_part *part)
 
 void cg_expect_arrays(cg_trial *trial, const cg_pattern *expected)
 {
-    uint64_t count = trial->touched / WORD;
+    uint64_t count = trial->touched / CG_WORD;
     if (!count)
         cg_reject(trial, CG_WRONG, "no launch touched the arrays");
     if (cg_ok(trial) && trial->usage.writes_array)
@@ -220,7 +218,7 @@ static void poison_sums(cg_trial *trial, const cg_pattern *poison)
     const cg_usage *usage = &trial->usage;
     cg_pattern_write(poison, usage->sums_copy, usage->sum_count);
     CG_ENQUEUE(trial, clEnqueueWriteBuffer, trial->queue, usage->sums, CL_FALSE, 0,
-               usage->sum_count * WORD, usage->sums_copy);
+               usage->sum_count * CG_WORD, usage->sums_copy);
     cg_wait(trial);
     const uint32_t *sums = cg_read_sums(trial);
     if (sums)
@@ -235,7 +233,7 @@ static void poison_array(cg_trial *trial, const cg_array *array, uint64_t bytes)
         return;
     cg_pattern_of_series(poison, CG_POISON, 0);
     cg_pool_fill(trial, array, bytes, poison);
-    expect_none(trial, cg_pool_compare(trial, array, bytes, poison), bytes / WORD,
+    expect_none(trial, cg_pool_compare(trial, array, bytes, poison), bytes / CG_WORD,
                 "words were not overwritten by a kernel that fills them");
 }
 
@@ -253,7 +251,7 @@ void cg_arrays_poison(cg_trial *trial)
     cg_pattern_of_series(poison, CG_POISON, 0);
     usage->cursor = trial->touched = 0;
     if (usage->host_output)
-        cg_pattern_write(poison, usage->host_output, trial->span / WORD);
+        cg_pattern_write(poison, usage->host_output, trial->span / CG_WORD);
     /* On the device it is read back: a driver that drops commands would drop this one too, and
      * leave the right answers of the warm-up in place. */
     if (usage->sums)

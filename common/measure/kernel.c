@@ -64,7 +64,7 @@ void (*cg_extension(cg_trial *trial, const char *name))()
     union {
         void *address;
         void (*function)();
-    } found = {nullptr};
+    } found = {};
     if (CG_CALL(trial, clGetDeviceInfo, trial->handle, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
                 &platform, nullptr))
         found.address = clGetExtensionFunctionAddressForPlatform(platform, name);

@@ -42,12 +42,8 @@ static const cg_experiment spinning = {.clock = CG_CLOCK_DEVICE, .launch = launc
 static void check(cg_trial *trial, uint64_t rounds)
 {
     uint32_t expected[SEEDS];
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        uint32_t x = seed;
-        for (uint64_t step = 0; step < rounds * CG_SPIN_STEPS; step++)
-            x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
-        expected[seed] = x;
-    }
+    for (uint32_t seed = 0; seed < SEEDS; seed++)
+        expected[seed] = cg_pattern_churned(seed, 1, rounds * CG_SPIN_STEPS);
     cg_expect_sums(trial, expected, SEEDS);
 }
 

@@ -73,6 +73,13 @@ double cg_pattern_dot(uint64_t tiles)
     return dot;
 }
 
+uint32_t cg_pattern_churned(uint32_t word, uint32_t addend, uint64_t steps)
+{
+    while (steps--)
+        word = (word ^ word >> 15) * 0x2c1b3c6dU + addend;
+    return word;
+}
+
 /* Loops of a fixed length become vector code at -O2. */
 static constexpr int BLOCK = 256;
 

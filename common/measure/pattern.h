@@ -8,8 +8,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+static constexpr int CG_WORD = sizeof(uint32_t); /* in bytes */
 static constexpr int CG_TILE_WORDS = 16384;
-static constexpr int CG_TILE_BYTES = 4 * CG_TILE_WORDS;
+static constexpr int CG_TILE_BYTES = CG_WORD * CG_TILE_WORDS;
 
 /* As a float it is not a number, so that it spoils any sum. */
 #define CG_POISON 0xffdeadffU
@@ -35,7 +36,10 @@ void cg_pattern_of_blend(cg_pattern *pattern, float a_factor, float b_factor);
 uint32_t cg_pattern_word_sum(uint64_t tiles);
 double cg_pattern_dot(uint64_t tiles);
 
-/* The same in host memory. The second returns how many words differ. */
+/* What so many steps of CHURN in kernels/prelude.cl make of a word. */
+uint32_t cg_pattern_churned(uint32_t word, uint32_t addend, uint64_t steps);
+
+/* Patterns in host memory. The second returns how many words differ. */
 void cg_pattern_write(const cg_pattern *pattern, uint32_t *words, uint64_t count);
 uint64_t cg_pattern_compare(const cg_pattern *pattern, const uint32_t *words, uint64_t count);
 

@@ -105,18 +105,12 @@ void cg_saved_free(cg_saved *run)
     cg_rows_free(&run->rows);
 }
 
-const char *cg_saved_fact(const cg_saved *run, const char *key)
-{
-    for (size_t i = 0; i < run->fact_count; i++)
-        if (strcasecmp(run->facts[i].key, key) == 0)
-            return run->facts[i].value;
-    return "";
-}
-
 bool cg_saved_is_cut_short(const cg_saved *run)
 {
-    const char *state = cg_saved_fact(run, "state");
-    return state[0] && strcasecmp(state, "complete") != 0;
+    for (const cg_fact *fact = run->facts; fact < run->facts + run->fact_count; fact++)
+        if (strcasecmp(fact->key, "state") == 0)
+            return fact->value[0] && strcasecmp(fact->value, "complete") != 0;
+    return false;
 }
 
 const cg_specs *cg_saved_specs(const cg_saved *run, const char *device)

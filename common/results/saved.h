@@ -33,9 +33,6 @@ typedef struct {
 bool cg_saved_load(cg_saved *run, const char *given, cg_error *error);
 void cg_saved_free(cg_saved *run);
 
-/* Empty if the run does not say. */
-const char *cg_saved_fact(const cg_saved *run, const char *key);
-
 /* Whether run.csv says that the run did not reach its end. */
 bool cg_saved_is_cut_short(const cg_saved *run);
 

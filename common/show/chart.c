@@ -196,7 +196,7 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
                      CG_CHART_MOST_DEVICES, CG_CHART_MOST_LINES);
         return CG_NOT_DRAWN;
     }
-    bool taken[CG_CHART_MOST_LINES] = {false};
+    bool taken[CG_CHART_MOST_LINES] = {};
     cg_intern names = {};
     cg_drawn result = CG_DRAWN;
     chart self;

@@ -44,7 +44,7 @@ static unsigned chosen_by(const char *selector)
         {"nvidia-h100", "gpu", "NVIDIA H100", "NVIDIA CUDA"},
         {"nvidia-h100-2", "gpu", "NVIDIA H100", "NVIDIA CUDA"},
         {"pocl5-xeon", "cpu", "Xeon with GPU", "Portable Computing Language"}};
-    bool chosen[3] = {false};
+    bool chosen[3] = {};
     cg_error error;
     bool found = cg_identity_select(devices, 3, selector, chosen, &error);
     unsigned mask = (unsigned)(chosen[0] | chosen[1] << 1 | chosen[2] << 2);
