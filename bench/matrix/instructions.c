@@ -4,53 +4,24 @@
 #include <limits.h>
 #include <string.h>
 
-#define WGMMA(type, k, types, flags)          \
-    {"wgmma", type, CG_WGMMA, 64, 256,     k, \
-     64,      128,  90,       90, nullptr, "-DPTX=m64n256k" #k "." types " -DFLAGS=" #flags}
-#define MMA(type, m, k, capability, registers, types) \
-    {"mma_m" #m "n8k" #k,                             \
-     type,                                            \
-     CG_MMA,                                          \
-     m,                                               \
-     8,                                               \
-     k,                                               \
-     32,                                              \
-     32,                                              \
-     capability,                                      \
-     UINT_MAX,                                        \
-     nullptr,                                         \
+// clang-format off
+#define WGMMA(type, k, types, flags)                                \
+    {"wgmma", type, CG_WGMMA, 64, 256, k, 64, 128, 90, 90, nullptr, \
+     "-DPTX=m64n256k" #k "." types " -DFLAGS=" #flags}
+#define MMA(type, m, k, capability, registers, types)                                   \
+    {"mma_m" #m "n8k" #k, type, CG_MMA, m, 8, k, 32, 32, capability, UINT_MAX, nullptr, \
      "-DPTX=m" #m "n8k" #k ".row.col." types " -DREGISTERS=" #registers}
-#define MFMA(type, size, k, chips, name, operand) \
-    {"mfma_" #size "x" #size "x" #k,              \
-     type,                                        \
-     CG_AMD,                                      \
-     size,                                        \
-     size,                                        \
-     k,                                           \
-     64,                                          \
-     64,                                          \
-     0,                                           \
-     0,                                           \
-     chips,                                       \
+#define MFMA(type, size, k, chips, name, operand)                                        \
+    {"mfma_" #size "x" #size "x" #k, type, CG_AMD, size, size, k, 64, 64, 0, 0, chips, \
      "-DBUILTIN=__builtin_amdgcn_mfma_" name " -DOPERAND=" operand}
-#define WMMA(type, lanes, chips, name, operand) \
-    {                                           \
-        "wmma", type, CG_AMD, 16,               \
-        16,     16,   lanes,  32,               \
-        0,      0,    chips,  "-DBUILTIN=__builtin_amdgcn_wmma_" name " -DOPERAND=" operand}
+#define WMMA(type, lanes, chips, name, operand)                \
+    {"wmma", type, CG_AMD, 16, 16, 16, lanes, 32, 0, 0, chips, \
+     "-DBUILTIN=__builtin_amdgcn_wmma_" name " -DOPERAND=" operand}
 #define DPAS(type, n, k, extension, name, a, b)                \
-    {"dpas",                                                   \
-     type,                                                     \
-     CG_DPAS,                                                  \
-     8,                                                        \
-     n,                                                        \
-     k,                                                        \
-     n,                                                        \
-     n,                                                        \
-     0,                                                        \
-     0,                                                        \
+    {"dpas", type, CG_DPAS, 8, n, k, n, n, 0, 0,               \
      "cl_intel_subgroup_matrix_multiply_accumulate" extension, \
      "-DBUILTIN=intel_sub_group_" name " -DOPERAND=" a " -DB_OPERAND=" b}
+// clang-format on
 
 #define CDNA "gfx908 gfx90a gfx942"
 #define RDNA3 "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151"
