@@ -228,6 +228,11 @@ static void conclude(const study *self)
                cg_label_result(row).text, row->note);
         print_roofline(self, &grid, column, row->value);
     }
+    /* The summary gives no reason for these, which in a benchmark are no news. */
+    for (const cg_cell *cell = grid.cells; cell < grid.cells + grid.cell_count; cell++)
+        if (cell->row->status == CG_UNSUPPORTED)
+            printf("\nunsupported: %s on %s: %s\n", cell->row->metric, cell->row->device,
+                   cell->row->note);
     for (size_t i = 0; i < grid.cell_count; i++)
         if (grid.cells[i].row->status == CG_CRASHED) {
             puts("\nA kernel that runs out of bounds crashes. A buffer has one value for each "

@@ -55,6 +55,13 @@ test_local_memory_and_two_dimensions() {
     rows kernel.flip 'measured and .variant == "local=2x2"'
 }
 
+test_a_group_that_is_too_large_gets_its_reason() {
+    echo 'kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }' >twice.cl
+    with_faults kernel_group=16 record kernel 0 twice.cl --size 64 --local 16,32
+    rows kernel.twice 'measured and .variant == "local=16"'
+    has stdout 'allows this kernel 16 work-items'
+}
+
 test_mistakes_get_help() {
     raise
     record kernel 1 raise.cl --size 4
