@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static constexpr int MOST_AT_ONCE = 16;
+
 typedef struct {
     const cg_grid *grid;
     const cg_row *first;
@@ -145,33 +147,60 @@ static cg_path as_file(const char *path)
     return cg_path_of("%s%s", path[0] == '/' ? "" : "./", path);
 }
 
-static cg_drawn run_gnuplot(const chart *self, const cg_drawing *drawing, const char *path,
-                            cg_error *error)
+/* Charts are drawn side by side, and handed over in their order. The first failure sticks. */
+typedef struct {
+    const cg_drawing *drawing;
+    cg_drawn result;
+    cg_error *error;
+    size_t started, finished;
+    struct {
+        cg_process gnuplot;
+        const cg_row *first;
+        cg_path path;
+    } jobs[MOST_AT_ONCE];
+} easel;
+
+static void start_chart(easel *self, const chart *of, cg_path path)
 {
+    const cg_drawing *drawing = self->drawing;
     cg_path scripts = as_file(drawing->scripts), main = cg_path_of("%s/draw.gp", scripts.text);
-    const char *argv[] = {"gnuplot",    "-d",
-                          "-c",         main.text,
-                          scripts.text, self->is_sweep ? "sweep" : "bars",
-                          path,         drawing->formats,
-                          nullptr};
-    cg_process gnuplot;
-    if (!cg_os_spawn(&gnuplot, argv, (const char *const[]){"LC_ALL=C.UTF-8", nullptr})) {
-        bool missing = errno == ENOENT;
-        cg_error_set(error,
-                     missing
-                         ? "plots need gnuplot; 'make setup' or your package manager installs it"
-                         : "cannot start gnuplot: %s",
-                     strerror(errno));
-        return missing ? CG_NO_GNUPLOT : CG_NOT_DRAWN;
+    cg_path data = cg_path_of("%s.gp", path.text);
+    const char *kind = of->is_sweep ? "sweep" : "bars";
+    const char *argv[] = {"gnuplot",        "-d",   "-c", main.text, scripts.text, kind, path.text,
+                          drawing->formats, nullptr};
+    auto job = &self->jobs[self->started % MOST_AT_ONCE];
+    job->first = of->first;
+    job->path = path;
+    if (!write_data(of, drawing, data.text)) {
+        self->result = CG_NOT_DRAWN;
+        cg_error_set(self->error, "cannot write %s: %s", data.text, strerror(errno));
+    } else if (cg_os_spawn(&job->gnuplot, argv, (const char *const[]){"LC_ALL=C.UTF-8", nullptr})) {
+        self->started++;
+    } else if (errno == ENOENT) {
+        self->result = CG_NO_GNUPLOT;
+        cg_error_set(self->error,
+                     "plots need gnuplot; 'make setup' or your package manager installs it");
+    } else {
+        self->result = CG_NOT_DRAWN;
+        cg_error_set(self->error, "cannot start gnuplot: %s", strerror(errno));
     }
+}
+
+static void finish_chart(easel *self)
+{
+    auto job = &self->jobs[self->finished++ % MOST_AT_ONCE];
     cg_label ending;
     char log[512];
-    bool drawn = cg_os_stop(&gnuplot, 60, &ending);
-    cg_os_take_log(&gnuplot, log, sizeof log);
-    cg_os_forget(&gnuplot);
-    if (!drawn)
-        cg_error_set(error, "gnuplot failed on %s.gp (%s): %s", path, ending.text, log);
-    return drawn ? CG_DRAWN : CG_NOT_DRAWN;
+    bool drawn = cg_os_stop(&job->gnuplot, 60, &ending);
+    cg_os_take_log(&job->gnuplot, log, sizeof log);
+    cg_os_forget(&job->gnuplot);
+    if (drawn && self->drawing->drawn)
+        self->drawing->drawn(job->first, job->path.text, self->drawing->context);
+    if (!drawn && self->result == CG_DRAWN) {
+        self->result = CG_NOT_DRAWN;
+        cg_error_set(self->error, "gnuplot failed on %s.gp (%s): %s", job->path.text, ending.text,
+                     log);
+    }
 }
 
 static cg_path path_of(const chart *self, const char *folder, cg_intern *names)
@@ -198,26 +227,23 @@ cg_drawn cg_chart_draw(const cg_grid *grid, const cg_drawing *drawing, cg_error 
     }
     bool taken[CG_CHART_MOST_LINES] = {};
     cg_intern names = {};
-    cg_drawn result = CG_DRAWN;
+    easel work = {.drawing = drawing, .result = CG_DRAWN, .error = error};
+    size_t at_once = cg_min(MOST_AT_ONCE, cg_os_processors(nullptr) + 1);
     chart self;
     /* Twice over the lines: first for the bars, then for the sweeps. */
-    for (size_t turn = 0; turn < 2 * grid->line_count && result == CG_DRAWN; turn++) {
+    for (size_t turn = 0; turn < 2 * grid->line_count && work.result == CG_DRAWN; turn++) {
         size_t line = turn < grid->line_count ? turn : turn - grid->line_count;
         if ((turn == line && !isnan(grid->lines[line]->x)) ||
             (drawing->only && !cg_row_shares_program(drawing->only, grid->lines[line])))
             continue;
         if (taken[line] || !gather(&self, grid, line, taken))
             continue;
-        cg_path path = path_of(&self, drawing->folder, &names),
-                data = cg_path_of("%s.gp", path.text);
-        result = CG_NOT_DRAWN;
-        if (write_data(&self, drawing, data.text))
-            result = run_gnuplot(&self, drawing, path.text, error);
-        else
-            cg_error_set(error, "cannot write %s: %s", data.text, strerror(errno));
-        if (result == CG_DRAWN && drawing->drawn)
-            drawing->drawn(self.first, path.text, drawing->context);
+        start_chart(&work, &self, path_of(&self, drawing->folder, &names));
+        if (work.started - work.finished == at_once)
+            finish_chart(&work);
     }
+    while (work.finished < work.started)
+        finish_chart(&work);
     cg_intern_free(&names);
-    return result;
+    return work.result;
 }
