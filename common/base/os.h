@@ -101,6 +101,8 @@ bool cg_os_read_text(const char *path, char *out, size_t capacity);
 
 /* A whole file with a NUL after it, to be freed; nullptr if it cannot be read. */
 char *cg_os_read_file(const char *path, size_t *bytes);
+/* A large file's bytes, to read until cg_os_release(); nullptr if it cannot be read or is empty. */
+const void *cg_os_map_file(const char *path, size_t *bytes);
 /* Creates an empty file. Fails with EEXIST if there is one. */
 bool cg_os_claim_file(const char *path);
 

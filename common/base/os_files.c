@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -150,6 +151,17 @@ char *cg_os_read_file(const char *path, size_t *bytes)
     }
     fclose(file);
     return content;
+}
+
+const void *cg_os_map_file(const char *path, size_t *bytes)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return nullptr;
+    *bytes = (size_t)lseek(file, 0, SEEK_END);
+    void *content = mmap(nullptr, *bytes, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    close(file);
+    return content == MAP_FAILED ? nullptr : content;
 }
 
 bool cg_os_claim_file(const char *path)

@@ -174,6 +174,9 @@ void *cg_fenced(cg_trial *trial, size_t bytes)
 
 void *cg_scratch(cg_trial *trial, size_t bytes)
 {
+    /* Touching this many small pages would take longer than filling them. */
+    if (bytes >= 8 * CG_MIB)
+        return cg_fenced(trial, (bytes + 127) / 128 * 128);
     cg_owned *owned = own(trial, bytes);
     return owned ? owned->scratch : nullptr;
 }

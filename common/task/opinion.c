@@ -3,7 +3,6 @@
 #include "base/os.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void compare(cg_trial *trial, const cg_task *task, const cg_parameter *parameter,
@@ -31,14 +30,14 @@ static void compare_with_kept(cg_trial *trial, const cg_task *task, size_t index
     cg_path path = cg_path_of("%s/%zu", task->folder, index);
     size_t bytes = parameter->bytes;
     bool was_changed = cg_os_exists(path.text);
-    char *kept = was_changed ? cg_os_read_file(path.text, &bytes) : nullptr;
+    const void *kept = was_changed ? cg_os_map_file(path.text, &bytes) : nullptr;
     if (was_changed && (!kept || bytes != parameter->bytes))
         cg_reject(trial, CG_FAILED, "%s cannot be compared with what %s gave", parameter->name.text,
                   origin);
     else
         compare(trial, task, parameter, kept ? kept : parameter->data,
                 cg_path_of("%s gave", origin).text);
-    free(kept);
+    cg_os_release((void *)kept, bytes);
 }
 
 static void seek_second_opinion(cg_trial *trial, cg_task *task)
