@@ -31,7 +31,8 @@ cg_capacity cg_capacity_plan(const cg_device *device, cg_host host)
     if (cpu) {
         capacity.floor_bytes = cg_max(capacity.floor_bytes, 64 * CG_MIB);
         capacity.array_bytes = cg_max(2 * capacity.floor_bytes, 512 * CG_MIB);
-        capacity.transfer_bytes = capacity.array_bytes / 2;
+        /* A source and a destination both fill the caches. */
+        capacity.transfer_bytes = cg_max(capacity.floor_bytes / 2, 256 * CG_MIB);
     } else {
         /* GPUs understate their caches, tenfold in NVIDIA's case. None has a cache of more than
          * 256 MiB, or of more than a 64th of its memory. */
