@@ -43,8 +43,8 @@ static void offer_streams(cg_trial *trial, const cg_operation *op)
     if (cg_device_is_cpu(trial->device)) {
         /* Whole cache lines in long runs. Several runs at once keep more prefetches in flight. */
         offer_stream(trial, (cg_shape){16, op->writes ? 1 : 4, 4096, 1, store});
-        offer_stream(trial, (cg_shape){16, op->writes ? 4 : 1, 4096, 1, store});
-        offer_stream(trial, (cg_shape){16, 2, 4096, 1, store});
+        offer_stream(trial, (cg_shape){16, op->writes ? 2 : 1, 4096, 1, store});
+        offer_stream(trial, (cg_shape){16, op->writes ? 4 : 2, 4096, 1, store});
         offer_stream(trial, (cg_shape){16, op->writes ? 1 : 8, 4096, 1, nullptr});
     } else if (op->writes) {
         offer_stream(trial, (cg_shape){4, 1, 1, 256, nullptr});
