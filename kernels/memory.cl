@@ -108,8 +108,13 @@ kernel void scatter(global uint *sums, global const uint *data, uint mask, uint 
     }
 #else
     const uint at = start * STRIDE & mask;
+#ifdef KIND_scalar
+    global const volatile uint *from = data + at;
+#else
+    global const uint *from = data + at;
+#endif
     for (size_t step = 0; step < STEPS; step++)
-        sum += data[at + step * (GROUP * STRIDE)];
+        sum += from[step * (GROUP * STRIDE)];
     places = STEPS * at + STEPS / 2U * (STEPS - 1) * GROUP * STRIDE;
 #endif
     uint total = sum == places * factor ? STEPS : 0;

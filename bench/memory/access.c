@@ -111,11 +111,14 @@ static void prepare_scatter(cg_trial *trial)
 {
     bool cpu = cg_device_is_cpu(trial->device);
     take_data(trial, 0);
-    cg_offer(trial, (cg_shape){0, 0,
-                               trial->smallest ? 2
-                               : cpu           ? 32768
-                                               : 16,
-                               cpu ? 1 : 256, trial->x ? nullptr : "random"});
+    unsigned steps = cpu ? 32768 : 16;
+    cg_shape shape = {0, 0, trial->smallest ? 2 : steps, cpu ? 1 : 256,
+                      trial->x ? nullptr : "random"};
+    cg_offer(trial, shape);
+    /* A compiler may use gather instructions, which at short strides are slower than the memory. */
+    shape.kind = "scalar";
+    if (cpu && trial->x > 1 && trial->x < 8)
+        cg_offer(trial, shape);
 }
 
 static void select_scatter(cg_trial *trial)
