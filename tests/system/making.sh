@@ -33,6 +33,12 @@ test_setup_installs_only_what_is_missing() {
     [ ! -e installed ]
 }
 
+test_an_old_compiler_is_named() {
+    exits 2 env -u MAKEFLAGS make -C "$ROOT" -s BUILD="$PWD/build" \
+        CPPFLAGS='-w -U__GNUC__ -D__GNUC__=15 -U__clang_major__'
+    has stderr 'needs GCC 16 or clang 22'
+}
+
 test_opencl_is_found_in_an_sdk() {
     mkdir -p sdk/include/CL sdk/lib64
     touch sdk/include/CL/cl.h sdk/lib64/libOpenCL.so
