@@ -39,20 +39,29 @@ TEST(intervals_cover_a_skewed_distribution)
     }
 }
 
-TEST(sampling_stops_when_precise_or_out_of_time)
+/* With `doubt_s` at `most_s`, only precision ends a series before its time is up. */
+static void sample_until_stopped(double doubt_s)
 {
+    cg_stopping rule = RULE;
+    rule.doubt_s = doubt_s;
     for (int trial = 0; trial < 200; trial++) {
         double costs[CG_MAX_SAMPLES], spread = 0.2 * uniform() * uniform(), elapsed_s = 0;
         size_t count = 0;
         do {
             costs[count++] = exp(spread * normal());
             elapsed_s += 0.01;
-        } while (cg_judge_progress(&RULE, costs, count, elapsed_s) != CG_STOP);
+        } while (cg_judge_progress(&rule, costs, count, elapsed_s) != CG_STOP);
         cg_estimate cost = cg_judge_estimate(costs, count, 0.5);
         assert_true(elapsed_s >= RULE.least_s && elapsed_s < 3.1 * RULE.most_s);
-        assert_true(elapsed_s >= RULE.doubt_s || cost.high - cost.low <= 0.02 * cost.value);
+        assert_true(elapsed_s >= doubt_s || cost.high - cost.low <= 0.02 * cost.value);
         assert_true(spread > 0.002 || count < 15);
     }
+}
+
+TEST(sampling_stops_when_precise_or_out_of_time)
+{
+    sample_until_stopped(RULE.most_s);
+    sample_until_stopped(RULE.doubt_s);
 }
 
 /* Samples of two values, whose interval runs from one to the other. */
