@@ -41,11 +41,14 @@ static void prepare(cg_trial *trial)
     if (cg_device_is_cpu(trial->device)) {
         /* Eight registers at least, for two pipes of four stages. */
         unsigned chains = cg_native_width(trial->device, CG_WORD) / 2;
-        cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr});
+        cg_shape shape = {lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr};
+        cg_offer(trial, shape);
         /* Some processors read one stream faster than several. */
-        cg_offer(trial, (cg_shape){lanes, trial->x < 16 ? 4 : chains, steps, 1, "one_stream"});
+        shape.kind = "one_stream";
+        cg_offer(trial, shape);
+        shape.chains = 16;
         if (chains == 8 && trial->x >= 16)
-            cg_offer(trial, (cg_shape){lanes, 16, steps, 1, "one_stream"});
+            cg_offer(trial, shape);
     } else {
         cg_offer(trial, (cg_shape){lanes / 4, 4, trial->x < 32 ? steps : 32, 256, nullptr});
     }

@@ -95,11 +95,11 @@ static void fill_random(cg_parameter *parameter, size_t count, uint64_t seed)
 {
     const cg_element *element = parameter->element;
     uint64_t limit = element->most < count ? (uint64_t)element->most + 1 : count;
-    bool whole = element->tolerance == 0;
-    for (size_t i = 0, end = parameter->bytes / element->bytes; i < end; i++) {
+    for (size_t i = 0; i < parameter->bytes / element->bytes; i++) {
         uint64_t random = cg_hash(seed << 48 | i);
         cg_element_put(element, parameter->data, i,
-                       whole ? (double)(random % limit) : (double)(random >> 40) * 0x1p-24);
+                       element->tolerance > 0 ? (double)(random >> 40) * 0x1p-24
+                                              : (double)(random % limit));
     }
 }
 

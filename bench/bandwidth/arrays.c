@@ -68,10 +68,9 @@ static void prepare_stream(cg_trial *trial)
     const cg_operation *op = trial->detail;
     state *self = trial->state;
     cg_use_main_memory(trial, 1);
-    /* Every kernel takes three arrays. Those that it ignores stand for one that it has. */
     self->out = op->writes ? cg_device_output(trial) : nullptr;
-    self->a = op->inputs ? cg_device_input(trial, CG_A) : self->out;
-    self->b = op->inputs > 1 ? cg_device_input(trial, CG_B) : self->a;
+    self->a = op->inputs ? cg_device_input(trial, CG_A) : nullptr;
+    self->b = op->inputs > 1 ? cg_device_input(trial, CG_B) : nullptr;
     offer_streams(trial, op);
 }
 

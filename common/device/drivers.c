@@ -26,7 +26,7 @@ static void add_icd_file(const char *path, void *drivers)
     add(drivers, library, length, path);
 }
 
-const char *cg_drivers_folder(void)
+const char *cg_drivers_folder()
 {
     const char *folder = getenv("OPENCL_VENDOR_PATH");
     return folder && *folder ? folder : "/etc/OpenCL/vendors";

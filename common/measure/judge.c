@@ -37,6 +37,11 @@ static double drift(const double *costs, size_t count)
     return apart && fabs(change) > NOISY ? change : 0;
 }
 
+static double width_of(cg_estimate cost)
+{
+    return (cost.high - cost.low) / cost.value;
+}
+
 cg_decision cg_judge_progress(const cg_stopping *rule, const double *costs, size_t count,
                               double elapsed_s)
 {
@@ -48,21 +53,23 @@ cg_decision cg_judge_progress(const cg_stopping *rule, const double *costs, size
     double change = drift(costs, count);
     if (change < 0 && elapsed_s < 3 * rule->most_s)
         return CG_STILL_WARMING;
+    if (elapsed_s >= rule->most_s || count == CG_MAX_SAMPLES)
+        return CG_STOP;
+    if (change != 0)
+        return CG_GO_ON;
     cg_estimate cost = cg_judge_estimate(costs, count, rule->quantile);
     double error = fmax(cost.high - cost.value, cost.value - cost.low) / cost.value;
-    if (elapsed_s >= rule->most_s || count == CG_MAX_SAMPLES || (error <= PRECISE && change == 0))
-        return CG_STOP;
     /* An interval narrows with the root of the time. The rest of it is worth spending only if the
      * figure may yet become precise, or cease to be noisy. */
-    double width = (cost.high - cost.low) / cost.value, gain = sqrt(elapsed_s / rule->most_s);
+    double width = width_of(cost), gain = sqrt(elapsed_s / rule->most_s);
     bool may_improve = gain * error <= PRECISE || (width > NOISY && gain * width <= NOISY);
-    return elapsed_s >= rule->doubt_s && !may_improve && change == 0 ? CG_STOP : CG_GO_ON;
+    return error <= PRECISE || (elapsed_s >= rule->doubt_s && !may_improve) ? CG_STOP : CG_GO_ON;
 }
 
 bool cg_judge_is_noisy(const double *costs, size_t count, double quantile, cg_error *reason)
 {
-    cg_estimate cost = cg_judge_estimate(costs, count, quantile);
-    double width = (cost.high - cost.low) / cost.value, change = drift(costs, count);
+    double width = width_of(cg_judge_estimate(costs, count, quantile));
+    double change = drift(costs, count);
     if (count < cg_stats_fewest(quantile))
         cg_error_set(reason, "there was time for only %zu samples", count);
     else if (change > 0)

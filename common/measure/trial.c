@@ -174,7 +174,8 @@ void *cg_fenced(cg_trial *trial, size_t bytes)
 
 void *cg_scratch(cg_trial *trial, size_t bytes)
 {
-    /* Touching this many small pages would take longer than filling them. */
+    /* Touching this many small pages would take longer than filling them. Fenced memory ends
+     * at its fence, so only a round size has an aligned start. */
     if (bytes >= 8 * CG_MIB)
         return cg_fenced(trial, (bytes + 127) / 128 * 128);
     cg_owned *owned = own(trial, bytes);

@@ -72,17 +72,16 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     static const size_t lines[][3] = {{256, 1, 1}, {64, 1, 1}, {128, 1, 1}, {1024, 1, 1}};
     static const size_t tiles[][3] = {{16, 16, 1}, {32, 8, 1}, {8, 8, 1}, {128, 1, 1}};
     cl_device_id device = trial->handle;
-    size_t limit = 0, required[3] = {};
+    size_t required[3] = {};
     cl_ulong local_bytes = 0;
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
-            sizeof limit, &limit, nullptr);
+            sizeof task->promised, &task->promised, nullptr);
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device,
             CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, nullptr);
     CG_CALL(trial, clGetKernelWorkGroupInfo, task->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE,
             sizeof local_bytes, &local_bytes, nullptr);
     const size_t *given = task->local[0] ? task->local : required;
-    task->promised = limit;
-    size_t allowed = cg_quirk_group_limit(trial->device, limit);
+    size_t allowed = cg_quirk_group_limit(trial->device, task->promised);
     offer(trial, task, given);
     if (given[0] && !divides(task, given))
         cg_reject(trial, CG_FAILED, "%s does not divide the global size", trial->variants->kind);
@@ -95,7 +94,7 @@ static void offer_local_sizes(cg_trial *trial, cg_task *task)
     /* The search keeps to what the driver promises. */
     for (size_t i = 0; i < CG_COUNT(lines) && !given[0]; i++) {
         const size_t *local = task->dimensions == 1 ? lines[i] : tiles[i];
-        if (local[0] * local[1] <= limit && divides(task, local))
+        if (local[0] * local[1] <= task->promised && divides(task, local))
             offer(trial, task, local);
     }
 }
