@@ -102,16 +102,11 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
         taken->costs[i] = (outcome->by_events ? taken->event_s : taken->host_s)[i] / taken->work;
 }
 
-static double cost_of_launch(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
-{
-    cg_timing timing = cg_timing_take(trial, experiment, size);
-    return cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
-}
-
 double cg_sample_checked(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
 {
     cg_arrays_poison(trial);
-    double cost = cost_of_launch(trial, experiment, size);
+    cg_timing timing = cg_timing_take(trial, experiment, size);
+    double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
     if (cg_ok(trial))
         experiment->check(trial, size);
     return cost;
@@ -136,26 +131,34 @@ static void prove_fast_samples(cg_trial *trial, const cg_experiment *experiment,
                         100 * (proven / median - 1));
 }
 
-/* Whether twice the work takes about twice the time. */
+static double seconds_of_launch(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
+{
+    return cg_timing_seconds(trial, experiment->clock, cg_timing_take(trial, experiment, size));
+}
+
+/* Whether twice the work takes about twice the time. Costs cannot tell where the figure is a ratio,
+ * whose work is itself a time. */
 static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
                    const series *taken)
 {
     constexpr int PAIRS = 9;
-    const double most_overhead = 1.5; /* a launch of half the work takes at most 75% as long */
+    const double most_share = 0.75; /* of a launch's time, for half its work */
     /* Work on arrays leaves its mark on every word, so it cannot be folded. Nor need it scale:
      * memcpy changes its method with the size, and half a job may leave a device half idle. */
     if (trial->span || trial->needs_most || trial->least == trial->most)
         return true;
     uint64_t full = cg_max(size, 2 * trial->least);
-    double best = INFINITY;
-    for (size_t i = 0; i < taken->count && full == size; i++)
-        best = fmin(best, taken->costs[i]);
+    double best_s = INFINITY;
+    for (size_t i = 0; i < taken->count && full == size; i++) {
+        cg_timing timing = {.host_s = taken->host_s[i], .event_s = taken->event_s[i]};
+        best_s = fmin(best_s, cg_timing_seconds(trial, experiment->clock, timing));
+    }
     int growing = 0;
     for (int pair = 0; pair < PAIRS && growing <= PAIRS / 2 && cg_ok(trial); pair++) {
-        double half = cost_of_launch(trial, experiment, full / 2);
-        if (full == size && half <= most_overhead * best)
+        double half_s = seconds_of_launch(trial, experiment, full / 2);
+        if (full == size && half_s <= most_share * best_s)
             return true;
-        growing += half <= most_overhead * cost_of_launch(trial, experiment, full);
+        growing += half_s <= most_share * seconds_of_launch(trial, experiment, full);
     }
     return growing > PAIRS / 2;
 }

@@ -91,6 +91,13 @@ test_a_folded_loop_is_dropped() {
     rows compute.fp32 'lost("wrong"; "twice the work")'
 }
 
+test_a_folded_loop_shows_in_a_ratio_too() {
+    local loop=$'for (uint round = 0; round < rounds; round++) {\n        x = fabs(x);'
+    FAULT_FROM=$loop FAULT_TO="x += denormal ? LEAST(rounds * STEPS) : rounds * STEPS; rounds = 0; $loop" \
+        with_faults rewrite measure 1 --quick 'math.denormal.*'
+    rows '.*' 'lost("wrong"; "twice the work")'
+}
+
 test_other_rounding_and_order_pass() {
     FAULT_FROM=typedef FAULT_TO=$'#pragma OPENCL FP_CONTRACT OFF\ntypedef' \
         with_faults rewrite measure 0 --quick bandwidth.triad bandwidth.dot
