@@ -160,7 +160,15 @@ static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t si
             return true;
         growing += half_s <= most_share * seconds_of_launch(trial, experiment, full);
     }
-    return growing > PAIRS / 2;
+    if (growing > PAIRS / 2)
+        return true;
+    /* On a busy processor most launches of milliseconds wait out another program's time slice. If
+     * the launch cannot grow past that, the verdict waits for one that is spared. */
+    double end_s = cg_os_seconds() + (size == trial->most && best_s > 1e-3 ? 1 : 0);
+    while (cg_os_seconds() < end_s && cg_ok(trial))
+        if (seconds_of_launch(trial, experiment, size / 2) <= most_share * best_s)
+            return true;
+    return false;
 }
 
 /* Other programs slow a CPU device evenly, which the samples alone would not show. */
