@@ -9,8 +9,8 @@ static void try_device(cg_diagnosis *diagnosis, cg_inventory *inventory, size_t 
     const cg_device *device = inventory->devices[index];
     cg_process worker;
     cg_open_reply reply;
-    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s, {""}}, nullptr,
-                      &worker, &reply);
+    cg_inventory_open(inventory, (cg_open_request){index, CG_MODE_QUICK, timeout_s, {""}, false},
+                      nullptr, &worker, &reply);
     cg_os_forget(&worker);
     if (reply.status != CG_OK)
         cg_diagnosis_say(

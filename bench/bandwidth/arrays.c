@@ -32,7 +32,7 @@ static constexpr uint32_t WRITE_STEP = 0x9e3779b1;
 static void offer_stream(cg_trial *trial, cg_shape shape)
 {
     while (trial->smallest && shape.steps > 1 &&
-           shape.group * shape.chains * shape.steps * shape.width * CG_WORD > CG_TILE_BYTES)
+           shape.group * shape.chains * shape.steps * shape.width * CG_WORD > trial->span / 2)
         shape.steps /= 2;
     cg_offer(trial, shape);
 }

@@ -112,7 +112,7 @@ static void prepare_scatter(cg_trial *trial)
     bool cpu = cg_device_is_cpu(trial->device);
     take_data(trial, 0);
     unsigned steps = cpu ? 32768 : 16;
-    cg_shape shape = {0, 0, trial->smallest ? 2 : steps, cpu ? 1 : 256,
+    cg_shape shape = {0, 0, trial->span < CG_MIB ? 2 : steps, cpu ? 1 : 256,
                       trial->x ? nullptr : "random"};
     cg_offer(trial, shape);
     /* A compiler may use gather instructions, which at short strides are slower than the memory. */

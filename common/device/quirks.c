@@ -88,6 +88,13 @@ cg_label cg_quirk_thread_setting()
     return setting;
 }
 
+bool cg_quirk_missed_cache(const cg_device *device, double build_s)
+{
+    const char *caching = getenv("POCL_KERNEL_CACHE");
+    return is_pocl(device) && cg_device_is_cpu(device) && (!caching || caching[0] == '1') &&
+           build_s > 0.25;
+}
+
 const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES] = {
     "XDG_CACHE_HOME", "POCL_CACHE_DIR",      "MESA_SHADER_CACHE_DIR",
     "NEO_CACHE_DIR",  "AMD_COMGR_CACHE_DIR", "CUDA_CACHE_PATH"};

@@ -42,6 +42,11 @@ void cg_quirk_place_threads(const cg_device *device, bool for_throughput);
  * NAME=VALUE that tells it better, or an empty string. */
 cg_label cg_quirk_thread_setting();
 
+/* PoCL compiles one kernel at a time in a process, and keeps them all on disk for any other. Its
+ * first build that is not in that cache also loads the built-in functions, and so takes ten times
+ * as long as one that is. Returns whether a build of so many seconds was probably that one. */
+bool cg_quirk_missed_cache(const cg_device *device, double build_s);
+
 /* The variables that move drivers' kernel caches. */
 static constexpr int CG_CACHE_VARIABLES = 6;
 extern const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES];

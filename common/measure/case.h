@@ -48,6 +48,7 @@ typedef struct {
     cg_clock clock;
     double quantile;    /* of the samples; the median if 0 */
     size_t state_bytes; /* zeroed for each row, as trial->state */
+    bool has_one_size;  /* trial->smallest makes it no smaller, as with a user's kernel */
 
     /* Optional, once per row: takes memory, and offers variants with cg_offer(), the likeliest
      * first. */

@@ -1,5 +1,6 @@
 #include "measure/kernel.h"
 
+#include "base/os.h"
 #include "device/quirks.h"
 #include "measure/session.h"
 
@@ -95,10 +96,12 @@ static cl_program program_for(cg_trial *trial, const char *source, const char *o
                                    CG_COUNT(parts), parts, nullptr);
     if (!program)
         return nullptr;
+    double start_s = cg_os_seconds();
     if (!cg_compile(trial, program, options)) {
         clReleaseProgram(program);
         return nullptr;
     }
+    session->missed_cache |= cg_quirk_missed_cache(trial->device, cg_os_seconds() - start_s);
     cg_built *built = malloc(sizeof *built);
     if (built) {
         *built = (cg_built){.next = session->built, .source = source, .program = program};

@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-static constexpr int QUICK_VARIANTS = 2;
-
 typedef struct {
     cg_shape shape;
     uint64_t size;
@@ -26,6 +24,12 @@ typedef struct {
     cg_status dropped_status; /* of the variant that says most about the driver */
     cg_error dropped_problem;
 } row;
+
+static size_t variants_wanted(const cg_trial *trial)
+{
+    return cg_min(trial->variant_count,
+                  trial->session->mode == CG_MODE_QUICK ? 2 : CG_MAX_VARIANTS);
+}
 
 static void describe(const cg_trial *trial, char *out, size_t capacity)
 {
@@ -116,9 +120,9 @@ static size_t search(row *now, candidate *ranked)
 {
     cg_trial *trial = &now->trial;
     const cg_session *session = trial->session;
-    size_t count = 0, wanted = session->mode == CG_MODE_QUICK ? QUICK_VARIANTS : CG_MAX_VARIANTS;
+    size_t count = 0;
     double best_cost = INFINITY;
-    while (now->tried < trial->variant_count && count < wanted && cg_ok(trial)) {
+    while (now->tried < trial->variant_count && count < variants_wanted(trial) && cg_ok(trial)) {
         if (count && cg_os_seconds() - now->start_s > session->timeout_s / 4)
             break;
         ranked[count] = try_shape(now, trial->variants[now->tried++], best_cost);
@@ -162,7 +166,7 @@ static bool measure_best(row *now)
 static bool check_all(row *now)
 {
     cg_trial *trial = &now->trial;
-    for (; now->tried < trial->variant_count && cg_ok(trial); now->tried++) {
+    for (; now->tried < variants_wanted(trial) && cg_ok(trial); now->tried++) {
         select_shape(now, trial->variants[now->tried]);
         cg_sample_checked(trial, now->of->experiment,
                           trial->needs_most ? trial->most : cg_min(trial->most, 2 * trial->least));
@@ -203,7 +207,8 @@ static void prepare(row *now)
     if (!cg_ok(trial))
         return;
     cg_clock clock = of->experiment->clock;
-    cg_quirk_place_threads(trial->device, clock == CG_CLOCK_DEVICE || clock == CG_CLOCK_HOST);
+    cg_quirk_place_threads(trial->device, (clock == CG_CLOCK_DEVICE || clock == CG_CLOCK_HOST) &&
+                                              !trial->smallest);
     if (of->experiment->prepare)
         of->experiment->prepare(trial);
     if (!trial->variant_count)

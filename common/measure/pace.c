@@ -97,7 +97,7 @@ void cg_pace_calibrate(cg_trial *trial)
     prepare_spinner(trial, &spin);
     session->overhead_s = shortest(trial, 0, 6);
     /* Only now has the driver started all its threads. */
-    cg_quirk_place_threads(trial->device, true);
+    cg_quirk_place_threads(trial->device, !trial->smallest);
 
     /* An overhead that is a twentieth of a launch could hide the error of a clock. */
     double target_s = fmin(0.05, fmax(LAUNCH_S, 50 * session->overhead_s));

@@ -230,7 +230,8 @@ const cg_capacity *cg_pool_capacity(cg_trial *trial)
         pool->shortage = "there is not enough memory";
     }
     if (trial->smallest) {
-        cg_capacity_limit_arrays(&pool->capacity, 0);
+        /* In arrays of a few MiB, kernels keep the shapes that they are measured in. */
+        cg_capacity_limit_arrays(&pool->capacity, trial->session->precompiling ? 4 * CG_MIB : 0);
         pool->chunk_bytes = pool->capacity.piece_bytes;
     } else if (!pool->chunk_bytes) {
         fit_to_speed(trial);

@@ -21,6 +21,7 @@ typedef struct {
     cg_mode mode;
     double timeout_s;
     cg_label id;
+    bool precompiling; /* only runs the mode's variants once, so that the driver caches them */
 } cg_open_request;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     cg_status status;
     cg_estimate estimate; /* if there are samples */
     bool by_events, untimed;
+    bool missed_cache; /* the driver has compiled for this worker what it will keep for others */
     char variant[160];
     cg_error note;
     size_t sample_count;

@@ -14,6 +14,7 @@ typedef struct cg_session {
     cl_device_id handle;
     cg_mode mode;
     double timeout_s;
+    bool precompiling, missed_cache; /* see protocol.h */
 
     cl_context context;
     cl_command_queue plain, second;
@@ -27,8 +28,8 @@ typedef struct cg_session {
     double pace_s;
 } cg_session;
 
-/* Needs `device`, `handle`, `mode` and `timeout_s`. Creates the context and its queues, warms the
- * device up and audits its event clock. */
+/* Needs `device`, `handle` and what the cg_open_request says. Creates the context and its queues,
+ * warms the device up and audits its event clock. */
 void cg_session_open(cg_session *session, cg_open_reply *reply);
 
 #endif

@@ -201,7 +201,7 @@ void cg_trial_begin(cg_trial *trial, cg_session *session)
                         .handle = session->handle,
                         .context = session->context,
                         .queue = session->plain,
-                        .smallest = session->mode == CG_MODE_CHECK,
+                        .smallest = session->mode == CG_MODE_CHECK || session->precompiling,
                         .least = 1,
                         .most = 1};
 }

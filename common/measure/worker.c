@@ -42,6 +42,7 @@ static bool open_device(worker *self)
     cg_format(session->device.id, sizeof session->device.id, "%s", request.id.text);
     session->mode = request.mode;
     session->timeout_s = request.timeout_s;
+    session->precompiling = request.precompiling;
     cg_session_open(session, &reply);
     return cg_os_send(self->channel, &reply, sizeof reply);
 }
@@ -60,6 +61,7 @@ int cg_worker_main(const char *library, const cg_program *const *programs)
     for (cg_request request; serving && await(self, &request, sizeof request);) {
         const cg_case *of = &programs[request.program]->cases[request.index];
         cg_measure(&self->session, of, request.x, &self->outcome);
+        self->outcome.missed_cache = self->session.missed_cache;
         serving = cg_os_send(self->channel, &self->outcome, sizeof self->outcome);
     }
     free(self);

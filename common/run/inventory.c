@@ -179,8 +179,9 @@ void cg_inventory_open(cg_inventory *inventory, cg_open_request request, const c
     if (caches)
         cg_os_forget(&source->worker);
     *worker = source->worker;
-    source->worker = (cg_process){};
-    if (!worker->pid)
+    if (worker->pid)
+        source->worker = (cg_process){};
+    else
         reply->status =
             restart(source, request.device, request.timeout_s, caches, worker, &reply->problem);
     if (reply->status == CG_OK)

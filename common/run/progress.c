@@ -31,6 +31,24 @@ static cg_label time_left(const cg_progress *progress, double elapsed_s)
     return label;
 }
 
+static void show(cg_progress *progress, const char *line)
+{
+    /* With wrapping off, a narrow terminal cuts the line and can still redraw it. */
+    fprintf(stderr, progress->animated ? "\r\033[K\033[?7l%s\033[?7h" : "%s\n", line);
+    progress->shown_s = cg_os_seconds();
+}
+
+void cg_progress_pause(cg_progress *progress, const char *device, const char *doing)
+{
+    show(progress,
+         cg_path_of("[%zu/%zu] %s %s", progress->done, progress->total, device, doing).text);
+}
+
+void cg_progress_resume(cg_progress *progress)
+{
+    progress->start_s += cg_os_seconds() - progress->shown_s;
+}
+
 void cg_progress_next(cg_progress *progress, const char *device, const char *metric)
 {
     double now_s = cg_os_seconds();
@@ -38,13 +56,8 @@ void cg_progress_next(cg_progress *progress, const char *device, const char *met
     cg_format(stage, sizeof stage, "%s %.*s", device, (int)strcspn(metric, "."), metric);
     cg_format(line, sizeof line, "[%zu/%zu%s] %s %s", progress->done + 1, progress->total,
               time_left(progress, now_s - progress->start_s).text, device, metric);
-    if (progress->animated) {
-        /* With wrapping off, a narrow terminal cuts the line and can still redraw it. */
-        fprintf(stderr, "\r\033[K\033[?7l%s\033[?7h", line);
-    } else if (strcmp(stage, progress->stage) != 0 || now_s - progress->shown_s > 10) {
-        fprintf(stderr, "%s\n", line);
-        progress->shown_s = now_s;
-    }
+    if (progress->animated || strcmp(stage, progress->stage) != 0 || now_s - progress->shown_s > 10)
+        show(progress, line);
     memcpy(progress->stage, stage, sizeof stage);
     progress->done++;
 }

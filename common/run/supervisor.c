@@ -1,5 +1,6 @@
 #include "run/supervisor.h"
 
+#include "run/precompile.h"
 #include "run/progress.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@ typedef struct {
     cg_path caches; /* the worker's own, or empty */
     size_t device;
     unsigned repeat, losses[CG_MAX_DEVICES];
+    bool precompiled[CG_MAX_DEVICES];
     cg_outcome outcome;
     size_t point_count;
     cg_point curve[128]; /* the latest sweep */
@@ -29,6 +31,13 @@ static void close_worker(supervisor *self)
     self->caches.text[0] = '\0';
 }
 
+static cg_open_request opening(const supervisor *self)
+{
+    return (cg_open_request){.device = self->device,
+                             .mode = self->campaign->mode,
+                             .timeout_s = self->campaign->timeout_s};
+}
+
 static bool open_worker(supervisor *self, const cg_job *job)
 {
     cg_campaign *campaign = self->campaign;
@@ -38,8 +47,7 @@ static bool open_worker(supervisor *self, const cg_job *job)
                             strerror(errno));
     }
     cg_open_reply reply;
-    cg_inventory_open(campaign->inventory,
-                      (cg_open_request){self->device, campaign->mode, campaign->timeout_s, {""}},
+    cg_inventory_open(campaign->inventory, opening(self),
                       job->own_caches ? self->caches.text : nullptr, &self->worker, &reply);
     /* A device that gets one kernel wrong may get others right, and each row checks its own. */
     if (reply.status == CG_OK || reply.status == CG_WRONG)
@@ -157,6 +165,22 @@ static bool record(supervisor *self, const cg_job *job)
             cg_error_set(&campaign->store.error, "out of memory"));
 }
 
+/* Where one kernel was not in the driver's cache, those of the later jobs probably are not. */
+static void precompile_from(supervisor *self, size_t first)
+{
+    const cg_campaign *campaign = self->campaign;
+    cg_plan rest = {campaign->plan.jobs + first, campaign->plan.count - first};
+    size_t workers = cg_precompile_workers(rest);
+    if (!workers || self->precompiled[self->device] || campaign->mode == CG_MODE_CHECK)
+        return;
+    self->precompiled[self->device] = true;
+    if (!campaign->unrecorded)
+        cg_progress_pause(&self->progress, campaign->inventory->devices[self->device]->id,
+                          "compiles kernels for this and later runs");
+    cg_precompile(campaign->inventory, opening(self), rest, workers);
+    cg_progress_resume(&self->progress);
+}
+
 static bool run_device(supervisor *self)
 {
     const cg_campaign *campaign = self->campaign;
@@ -176,6 +200,8 @@ static bool run_device(supervisor *self)
         /* After any failure the context may be lost, or the kept inputs spoilt. */
         if (cg_status_is_failure(self->outcome.status))
             close_worker(self);
+        else if (stored && self->outcome.missed_cache && !job.own_caches)
+            precompile_from(self, i + 1);
     }
     close_worker(self);
     return stored;

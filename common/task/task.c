@@ -179,6 +179,7 @@ cg_experiment cg_task_experiment(void (*prepare)(cg_trial *trial))
 {
     return (cg_experiment){.clock = CG_CLOCK_DEVICE,
                            .state_bytes = sizeof(cg_task),
+                           .has_one_size = true,
                            .prepare = prepare,
                            .select = select_variant,
                            .reset = reset,

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The fault `rewrite` compiles FAULT_TO in place of the first FAULT_FROM. */
 static cl_program create_program(cl_context context, cl_uint count, const char **parts,
@@ -31,6 +32,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
         printf("1,chatter,\"%.1f\n", 0.5);
         fflush(stdout);
     }
+    if (strstr(options, "-DSPIN_STEPS") && strikes("slow_first_build"))
+        usleep(300000);
     if (is_target_build(options)) {
         pass_through("build");
         if (strikes("empty_log"))

@@ -31,6 +31,37 @@ test_a_kill_leaves_valid_files_and_no_worker() {
     holds run.json '.run.state == "incomplete"'
 }
 
+# The second row hangs, so only another worker can compile the kernels of `bandwidth`.
+stop_while_compiling() {
+    "$CLGAUGE" run --quick compute bandwidth --out run >stdout 2>stderr &
+    local supervisor=$! workers worker
+    eventually grep -q hang struck
+    eventually compgen -G 'cache/*/*/stream/*/stream.so'
+    workers=$(pgrep -P $supervisor)
+    kill $supervisor
+    wait $supervisor || [ $? = 130 ]
+    for worker in $workers; do is_gone "$worker"; done
+}
+
+test_kernels_are_compiled_ahead_until_an_interrupt() {
+    [ "$(nproc)" -gt 1 ] || exit "$NOT_PERMITTED"
+    export POCL_CACHE_DIR=$PWD/cache
+    FAULT_KERNEL=-DTYPE=float with_faults 'slow_first_build hang=launch' stop_while_compiling
+    has stderr 'compiles kernels'
+    "$CLGAUGE" export run --format json >run.json
+    holds run.json '.run.state == "interrupted" and (.results | map(.metric)) == ["compute.fp64"]'
+}
+
+test_a_crash_while_compiling_ahead_costs_only_its_row() {
+    [ "$(nproc)" -gt 1 ] || exit "$NOT_PERMITTED"
+    FAULT_KERNEL=-DOPERATION_copy with_faults 'slow_first_build crash=build' measure 1 --quick compute bandwidth
+    [ "$(grep -c 'compiles kernels' stderr)" = 1 ]
+    rows bandwidth.copy 'lost("crashed"; "Segmentation")'
+    rows 'compute.fp32|bandwidth.triad' measured
+    POCL_KERNEL_CACHE=0 with_faults slow_first_build measure 0 --quick compute.fp64 transfer launch
+    lacks stderr 'compiles kernels'
+}
+
 test_a_full_disk_is_an_error() {
     measure 0 --quick launch # so that the driver has nothing left to compile
     # Only the supervisor gets the limit on the size of files.
