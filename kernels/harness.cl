@@ -33,6 +33,23 @@ kernel void compare(WALK_PARAMETERS)
 }
 
 /* Takes a time in proportion to `rounds`, and touches next to no memory. */
+#if CHAINS
+/* It keeps a processor's vector units full, so that it slows down when a core is shared. */
+kernel void spin(global uint *sums, uint seeds, uint rounds)
+{
+    const uint item = get_global_id(0);
+    uint starts[CHAINS * WIDTH], total = item;
+    for (uint lane = 0; lane < CHAINS * WIDTH; lane++)
+        starts[lane] = (item + lane) & (seeds - 1);
+    VECTOR(uint) x[CHAINS];
+    EACH_CHAIN x[chain] = LOAD(starts + chain * WIDTH);
+    for (uint round = 0; round < rounds; round++)
+        for (uint step = 0; step < SPIN_STEPS; step++)
+            EACH_CHAIN CHURN(x[chain], 1);
+    EACH_CHAIN ADD_LANES(uint, total, x[chain]);
+    sums[item] = total;
+}
+#else
 kernel void spin(global uint *sums, uint seeds, uint rounds)
 {
     uint item = get_global_id(0), x = item % seeds;
@@ -41,3 +58,4 @@ kernel void spin(global uint *sums, uint seeds, uint rounds)
             CHURN(x, 1);
     sums[item] = x + item;
 }
+#endif

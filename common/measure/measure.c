@@ -89,12 +89,25 @@ static double launch_seconds(const cg_trial *trial)
     return fmin(0.04, fmax(seconds, 50 * trial->session->overhead_s));
 }
 
-static candidate try_shape(row *now, cg_shape shape, double best_cost)
+/* After this, the row does only what it must, so as to end within its time limit. */
+static double spare_time_end(const row *now)
+{
+    return now->start_s + now->trial.session->timeout_s / 4;
+}
+
+/* A processor's slow spells pass within seconds. One would spoil a figure, or a variant's rank. */
+static bool met_slow_spell(row *now, double since_s)
+{
+    cg_trial *trial = &now->trial;
+    return cg_ok(trial) && cg_device_is_cpu(trial->device) && now->of->unit->is_rate &&
+           cg_pace_outwait(trial, since_s, spare_time_end(now));
+}
+
+static candidate try_shape(row *now, double best_cost)
 {
     cg_trial *trial = &now->trial;
     const cg_experiment *experiment = now->of->experiment;
     cg_timing timing;
-    select_shape(now, shape);
     uint64_t size = cg_timing_size(trial, experiment, launch_seconds(trial), &timing);
     double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
     /* Only a variant that may win is worth a closer look. */
@@ -119,13 +132,17 @@ static int by_cost(const void *left, const void *right)
 static size_t search(row *now, candidate *ranked)
 {
     cg_trial *trial = &now->trial;
-    const cg_session *session = trial->session;
     size_t count = 0;
     double best_cost = INFINITY;
     while (now->tried < trial->variant_count && count < variants_wanted(trial) && cg_ok(trial)) {
-        if (count && cg_os_seconds() - now->start_s > session->timeout_s / 4)
+        if (count && cg_os_seconds() > spare_time_end(now))
             break;
-        ranked[count] = try_shape(now, trial->variants[now->tried++], best_cost);
+        select_shape(now, trial->variants[now->tried++]);
+        double start_s;
+        do {
+            start_s = cg_os_seconds();
+            ranked[count] = try_shape(now, best_cost);
+        } while (trial->variant_count > 1 && met_slow_spell(now, start_s));
         if (survives(now))
             best_cost = fmin(best_cost, ranked[count++].cost);
     }
@@ -153,7 +170,11 @@ static bool measure_best(row *now)
         for (size_t i = 0; i < count && cg_ok(trial); i++) {
             /* The launches that chose the winner were its luckiest, so none of them counts. */
             select_shape(now, ranked[i].shape);
-            cg_sample(trial, now->of, ranked[i].size, now->outcome);
+            double start_s;
+            do {
+                start_s = cg_os_seconds();
+                cg_sample(trial, now->of, ranked[i].size, now->outcome);
+            } while (met_slow_spell(now, start_s));
             if (!survives(now))
                 continue;
             note_slowdown(now, ranked[i].cost);
@@ -252,15 +273,6 @@ static bool attempt(cg_session *session, const cg_case *of, uint64_t x, cg_outco
     return now.trial.out_of_memory;
 }
 
-static double pace_change(cg_session *session)
-{
-    cg_trial trial;
-    cg_trial_begin(&trial, session);
-    double change = cg_pace_change(&trial);
-    cg_trial_end(&trial);
-    return change;
-}
-
 void cg_measure(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *outcome)
 {
     for (bool first = true;; first = false) {
@@ -269,7 +281,7 @@ void cg_measure(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *
         if (!outcome->sample_count || !of->unit->is_rate)
             return;
         /* A device that is evenly slow for a whole row gives steady samples. */
-        double change = pace_change(session);
+        double change = cg_pace_change(session);
         if (change < 1 && first)
             continue;
         if (change < 1)

@@ -4,12 +4,15 @@
 #include "device/quirks.h"
 #include "measure/arrays.h"
 #include "measure/judge.h"
-#include "measure/session.h"
 #include "measure/timing.h"
 
 static constexpr double LAUNCH_S = 0.001;
 static constexpr double STEADY_S = 0.06; /* warm once no launch was 2% faster for this long */
 static constexpr double FAR_OFF = 1.3;   /* beyond what turbo and vector clock limits explain */
+
+/* A hypervisor at times puts two busy processors on one core, and Linux two threads. They are
+ * placed afresh when they wake, so a nap ends such a slow spell sooner than more work does. */
+static constexpr double NAP_S = 0.02;
 
 static constexpr int SEEDS = 4;
 static constexpr int AUDITED = 16;
@@ -41,9 +44,13 @@ static const cg_experiment spinning = {.clock = CG_CLOCK_DEVICE, .launch = launc
 
 static void check(cg_trial *trial, uint64_t rounds)
 {
-    uint32_t expected[SEEDS];
+    cg_shape shape = cg_pool_shape(trial->device);
+    uint32_t ends[SEEDS], expected[SEEDS] = {};
     for (uint32_t seed = 0; seed < SEEDS; seed++)
-        expected[seed] = cg_pattern_churned(seed, 1, rounds * CG_SPIN_STEPS);
+        ends[seed] = cg_pattern_churned(seed, 1, rounds * CG_SPIN_STEPS);
+    for (uint32_t item = 0; item < SEEDS; item++)
+        for (uint32_t lane = 0; lane < cg_max(1, shape.chains * shape.width); lane++)
+            expected[item] += ends[(item + lane) % SEEDS];
     cg_expect_sums(trial, expected, SEEDS);
 }
 
@@ -93,6 +100,7 @@ void cg_pace_calibrate(cg_trial *trial)
     spinner spin;
     cg_timing timing;
     trial->context = session->context;
+    session->opened_s = cg_os_seconds();
     cg_timing_prepare(trial, CG_CLOCK_DEVICE);
     prepare_spinner(trial, &spin);
     session->overhead_s = shortest(trial, 0, 6);
@@ -104,6 +112,10 @@ void cg_pace_calibrate(cg_trial *trial)
     session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
     if (!trial->smallest) {
         warm_up(trial);
+        for (int i = 0; i < 3 && cg_device_is_cpu(trial->device); i++) {
+            cg_os_sleep(NAP_S);
+            session->pace_s = fmin(session->pace_s, shortest(trial, session->pace_rounds, 3));
+        }
         /* A cold device was sized for launches that are too short now. */
         if (session->pace_s < target_s) {
             session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
@@ -117,7 +129,7 @@ void cg_pace_calibrate(cg_trial *trial)
     check(trial, session->pace_rounds);
 }
 
-double cg_pace_change(cg_trial *trial)
+static double change_of(cg_trial *trial)
 {
     cg_session *session = trial->session;
     spinner spin;
@@ -132,4 +144,33 @@ double cg_pace_change(cg_trial *trial)
     if (change < 1 / FAR_OFF)
         warm_up(trial);
     return change > FAR_OFF || change < 1 / FAR_OFF ? change : 1;
+}
+
+double cg_pace_change(cg_session *session)
+{
+    cg_trial trial;
+    cg_trial_begin(&trial, session);
+    double change = change_of(&trial);
+    cg_trial_end(&trial);
+    return change;
+}
+
+bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
+{
+    cg_session *session = trial->session;
+    /* Sweeps leave half of the time to the headline figures. */
+    const double allowed_s = (1.5 + 0.1 * (since_s - session->opened_s)) / (trial->x ? 2 : 1);
+    bool slowed = false;
+    while (session->lost_s < allowed_s && cg_os_seconds() < deadline_s) {
+        double change = cg_pace_change(session);
+        slowed |= change != 1;
+        if (change != 1) {
+            session->lost_s += cg_os_seconds() - since_s;
+            since_s = cg_os_seconds();
+        }
+        if (change <= 1)
+            return slowed;
+        cg_os_sleep(NAP_S);
+    }
+    return false;
 }

@@ -9,16 +9,16 @@ extern const char cg_source_harness[];
 static constexpr double CHUNK_S = 0.05;
 static constexpr int PAGE = 4096;
 
-/* Each work-group of the harness's kernels covers one tile. */
-static cg_shape harness_shape(const cg_device *device)
+/* Each work-group of `fill` and `compare` covers one tile. The chains are those of `spin`. */
+cg_shape cg_pool_shape(const cg_device *device)
 {
-    return cg_device_is_cpu(device) ? (cg_shape){.width = 16, .group = 1}
+    return cg_device_is_cpu(device) ? (cg_shape){.width = 16, .chains = 6, .group = 1}
                                     : (cg_shape){.width = 4, .group = 256};
 }
 
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name)
 {
-    cg_shape shape = harness_shape(trial->device);
+    cg_shape shape = cg_pool_shape(trial->device);
     cg_label options;
     cg_format(options.text, sizeof options.text, "-DTILE_WORDS=%d -DSPIN_STEPS=%d", CG_TILE_WORDS,
               CG_SPIN_STEPS);

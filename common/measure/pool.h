@@ -48,6 +48,7 @@ typedef struct cg_kernel cg_kernel;
 struct cg_session;
 
 static constexpr int CG_SPIN_STEPS = 32; /* in a round of the kernel `spin` */
+cg_shape cg_pool_shape(const cg_device *device);
 
 /* A kernel of kernels/harness.cl. */
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name);

@@ -26,6 +26,7 @@ typedef struct cg_session {
     double overhead_s;      /* of a launch with no work, by the host's clock */
     uint64_t pace_rounds;   /* the reference launch, and the best time it has had */
     double pace_s;
+    double opened_s, lost_s; /* when, and how long slow spells have held the session up since */
 } cg_session;
 
 /* Needs `device`, `handle` and what the cg_open_request says. Creates the context and its queues,

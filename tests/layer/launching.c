@@ -8,8 +8,8 @@
 #include <time.h>
 
 static struct {
-    bool launched, warm, context_lost;
-    unsigned timed_launches, launches;
+    bool launched, warm, context_lost, spell_begun;
+    unsigned timed_launches, launches, others_in_spell;
     double first_s;
     cl_event event; /* of the target's last launch */
     cl_ulong added_ns;
@@ -43,6 +43,14 @@ static double slowdown()
     if (strikes("shared"))
         return 1 + (double)(cg_hash(seen.launches) % 100) / 20;
     return strikes("slow") ? fault_number("slow") : 1;
+}
+
+/* A slow spell begins with the target, and hits every kernel until so many others have run. */
+static bool is_in_spell(bool target, bool hit)
+{
+    seen.spell_begun |= hit && strikes("slow_spell");
+    seen.others_in_spell += seen.spell_begun && !target;
+    return seen.spell_begun && seen.others_in_spell <= fault_number("slow_spell");
 }
 
 /* Both clocks see the longer time. Time in which the threads did not run is not multiplied. */
@@ -90,12 +98,14 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return real->clEnqueueMarkerWithWaitList(queue, waits, list, event);
 
     size_t fewer = *items - *group;
-    double factor = hit ? slowdown() : 1,
-           used_s = factor > 1 ? seconds_of(CLOCK_PROCESS_CPUTIME_ID) : 0;
+    double factor = hit ? slowdown() : 1;
+    if (is_in_spell(target, hit))
+        factor = 8;
+    double used_s = factor > 1 ? seconds_of(CLOCK_PROCESS_CPUTIME_ID) : 0;
     cl_int code = real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
                                                hit && strikes("skip_group") ? &fewer : items, group,
                                                waits, list, event);
-    if (code == CL_SUCCESS && hit && event) {
+    if (code == CL_SUCCESS && (hit || factor > 1) && event) {
         seen.event = *event;
         if (factor > 1)
             stretch(*event, factor, used_s);

@@ -190,6 +190,16 @@ test_a_slow_start_is_waited_out() {
     rows compute.fp32 ".status == \"noisy\" or .value > $usual / 3"
 }
 
+test_a_slow_spell_is_waited_out_unless_it_lasts() {
+    measure 0 --quick compute.fp32
+    usual=$(jq '.[0].value' rows.json)
+    # A spell of the machine's own may use up one worker's patience.
+    FAULT_KERNEL=$FP32 with_faults 'late=0 slow_spell=20' measure 0 --quick compute.fp32 --repeat 3
+    holds rows.json "any(.value > $usual / 3)"
+    FAULT_KERNEL=$FP32 with_faults 'late=0 slow_spell=1e9' measure 0 --quick compute.fp32
+    rows compute.fp32 '.status == "noisy" and (.note | test("throttled or shared"))'
+}
+
 test_throttling_and_sharing_are_noisy() {
     for faults in 'late=0 slow=4' 'late=3 slow=4' 'late=0 shared'; do
         FAULT_KERNEL=$FP32 with_faults "$faults" measure 0 --quick compute.fp32
