@@ -149,7 +149,7 @@ static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t si
         return true;
     uint64_t full = cg_max(size, 2 * trial->least);
     double best_s = INFINITY;
-    for (size_t i = 0; i < taken->count && full == size; i++) {
+    for (size_t i = 0; i < taken->count; i++) {
         cg_timing timing = {.host_s = taken->host_s[i], .event_s = taken->event_s[i]};
         best_s = fmin(best_s, cg_timing_seconds(trial, experiment->clock, timing));
     }
@@ -160,7 +160,8 @@ static bool scales(cg_trial *trial, const cg_experiment *experiment, uint64_t si
             return true;
         growing += half_s <= most_share * seconds_of_launch(trial, experiment, full);
     }
-    if (growing > PAIRS / 2)
+    /* Launches that are hardly longer than an empty one differ by chance. */
+    if (growing > PAIRS / 2 && best_s > 2 * trial->session->overhead_s)
         return true;
     /* On a busy processor most launches of milliseconds wait out another program's time slice. If
      * the launch cannot grow past that, the verdict waits for one that is spared. */
