@@ -38,15 +38,14 @@ kernel void compare(WALK_PARAMETERS)
 kernel void spin(global uint *sums, uint seeds, uint rounds)
 {
     const uint item = get_global_id(0);
-    uint starts[CHAINS * WIDTH], total = item;
-    for (uint lane = 0; lane < CHAINS * WIDTH; lane++)
-        starts[lane] = (item + lane) & (seeds - 1);
+    uint starts[WIDTH], total = item;
+    UNROLLED for (uint lane = 0; lane < WIDTH; lane++) starts[lane] = item + lane;
     VECTOR(uint) x[CHAINS];
-    EACH_CHAIN x[chain] = LOAD(starts + chain * WIDTH);
-    for (uint round = 0; round < rounds; round++)
-        for (uint step = 0; step < SPIN_STEPS; step++)
-            EACH_CHAIN CHURN(x[chain], 1);
-    EACH_CHAIN ADD_LANES(uint, total, x[chain]);
+    EACH_CHAIN x[chain] = (LOAD(starts) + chain * WIDTH) & (seeds - 1);
+    for (uint step = 0; step < rounds * SPIN_STEPS; step++)
+        EACH_CHAIN CHURN(x[chain], 1);
+    EACH_CHAIN if (chain) x[0] += x[chain];
+    ADD_LANES(uint, total, x[0]);
     sums[item] = total;
 }
 #else

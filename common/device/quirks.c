@@ -67,9 +67,14 @@ const char *cg_quirk_image_language(const cg_device *device)
     return is_pocl(device) && strtol(device->driver, nullptr, 10) >= 7 ? "-cl-std=CL3.0" : "";
 }
 
+bool cg_quirk_emulates_gpu(const cg_device *device)
+{
+    return strstr(device->name, "llvmpipe");
+}
+
 uint64_t cg_quirk_most_rounds(const cg_device *device)
 {
-    return strstr(device->name, "llvmpipe") ? 1 << 15 : 1 << 26;
+    return cg_quirk_emulates_gpu(device) ? 1 << 15 : 1 << 26;
 }
 
 void cg_quirk_place_threads(const cg_device *device, bool for_throughput)

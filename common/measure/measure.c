@@ -99,7 +99,7 @@ static double spare_time_end(const row *now)
 static bool met_slow_spell(row *now, double since_s)
 {
     cg_trial *trial = &now->trial;
-    return cg_ok(trial) && cg_device_is_cpu(trial->device) && now->of->unit->is_rate &&
+    return cg_ok(trial) && now->of->unit->is_rate &&
            cg_pace_outwait(trial, since_s, spare_time_end(now));
 }
 

@@ -94,6 +94,12 @@ static void audit_clock(cg_trial *trial, uint64_t rounds)
         session->clock_problem = problem;
 }
 
+/* Only a reference kernel of many chains notices a shared core. */
+static bool watches_for_spells(const cg_trial *trial)
+{
+    return cg_pool_shape(trial->device).chains > 0;
+}
+
 void cg_pace_calibrate(cg_trial *trial)
 {
     cg_session *session = trial->session;
@@ -112,7 +118,7 @@ void cg_pace_calibrate(cg_trial *trial)
     session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
     if (!trial->smallest) {
         warm_up(trial);
-        for (int i = 0; i < 3 && cg_device_is_cpu(trial->device); i++) {
+        for (int i = 0; i < 3 && watches_for_spells(trial); i++) {
             cg_os_sleep(NAP_S);
             session->pace_s = fmin(session->pace_s, shortest(trial, session->pace_rounds, 3));
         }
@@ -161,7 +167,8 @@ bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
     /* Sweeps leave half of the time to the headline figures. */
     const double allowed_s = (1.5 + 0.1 * (since_s - session->opened_s)) / (trial->x ? 2 : 1);
     bool slowed = false;
-    while (session->lost_s < allowed_s && cg_os_seconds() < deadline_s) {
+    while (watches_for_spells(trial) && session->lost_s < allowed_s &&
+           cg_os_seconds() < deadline_s) {
         double change = cg_pace_change(session);
         slowed |= change != 1;
         if (change != 1) {

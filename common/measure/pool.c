@@ -1,6 +1,7 @@
 #include "measure/pool.h"
 
 #include "base/os.h"
+#include "device/quirks.h"
 #include "measure/kernel.h"
 #include "measure/session.h"
 
@@ -12,8 +13,9 @@ static constexpr int PAGE = 4096;
 /* Each work-group of `fill` and `compare` covers one tile. The chains are those of `spin`. */
 cg_shape cg_pool_shape(const cg_device *device)
 {
-    return cg_device_is_cpu(device) ? (cg_shape){.width = 16, .chains = 6, .group = 1}
-                                    : (cg_shape){.width = 4, .group = 256};
+    if (!cg_device_is_cpu(device))
+        return (cg_shape){.width = 4, .group = 256};
+    return (cg_shape){.width = 16, .chains = cg_quirk_emulates_gpu(device) ? 0 : 6, .group = 1};
 }
 
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name)
