@@ -5,9 +5,10 @@ plain_make() {
     env -u MAKEFLAGS -u BUILD make -s "$@"
 }
 
-# Installs the build into the test's folder, and points every tool there.
+# Installs the build into the test's folder, and points every tool there. Another test may be
+# installing at the same time, so each has its own staging folder.
 install_here() {
-    plain_make -C "$ROOT" BUILD="$BUILD" install PREFIX="$PWD/usr" DESTDIR=/
+    plain_make -C "$ROOT" BUILD="$BUILD" STAGE="$PWD/stage" install PREFIX="$PWD/usr" DESTDIR=/
     export PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig LD_LIBRARY_PATH=$PWD/usr/lib
 }
 
