@@ -48,10 +48,10 @@ typedef struct cg_kernel cg_kernel;
 struct cg_session;
 
 static constexpr int CG_SPIN_STEPS = 32; /* in a round of the kernel `spin` */
-cg_shape cg_pool_shape(const cg_device *device);
 
-/* A kernel of kernels/harness.cl. */
+/* A kernel of kernels/harness.cl, and the shape that it is built in. */
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name);
+cg_shape cg_pool_shape(const cg_device *device);
 
 /* The sizes for this device, worked out at the first call. */
 const cg_capacity *cg_pool_capacity(cg_trial *trial);

@@ -169,9 +169,11 @@ static bool record(supervisor *self, const cg_job *job)
 static void precompile_from(supervisor *self, size_t first)
 {
     const cg_campaign *campaign = self->campaign;
+    if (self->precompiled[self->device] || campaign->mode == CG_MODE_CHECK)
+        return;
     cg_plan rest = {campaign->plan.jobs + first, campaign->plan.count - first};
     size_t workers = cg_precompile_workers(rest);
-    if (!workers || self->precompiled[self->device] || campaign->mode == CG_MODE_CHECK)
+    if (!workers)
         return;
     self->precompiled[self->device] = true;
     if (!campaign->unrecorded)
