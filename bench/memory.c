@@ -3,7 +3,7 @@
 #include "memory/memory.h"
 
 static const cg_unit size = {"bytes", true, 1};
-static const cg_sweep fine = {"bytes", CG_KIB, 512 * CG_MIB, 2, .halves = true};
+static const cg_sweep fine = {"bytes", CG_KIB, 512 * CG_MIB, 2, .halves = true, .thorough = true};
 static const cg_sweep coarse = {.unit = "bytes", 4 * CG_KIB, 512 * CG_MIB, 2};
 static const cg_sweep strides = {.unit = "words apart", 1, 64, 2};
 

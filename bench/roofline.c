@@ -137,7 +137,7 @@ static const cg_unit intensity = {"FLOP/B", false, 1};
      &sweeping,                                                                                    \
      &(const unsigned){words},                                                                     \
      lacks,                                                                                        \
-     &(const cg_sweep){"flop/byte", 1, 1024, 2, .divisor = 2 * (words)}},                          \
+     &(const cg_sweep){"flop/byte", 1, 1024, 2, .thorough = true, .divisor = 2 * (words)}},        \
     {                                                                                              \
         "roofline." type ".ridge", &intensity, "The intensity from which arithmetic is the limit", \
             &ridge, nullptr, lacks, nullptr                                                        \
@@ -148,6 +148,6 @@ static const cg_case cases[] = {ROOF("fp32", 1, nullptr, "single"),
 
 const cg_program cg_program_roofline = {.name = "roofline",
                                         .meaning = "Throughput by arithmetic intensity",
-                                        .rank = 24,
+                                        .rank = 21,
                                         .cases = cases,
                                         .case_count = CG_COUNT(cases)};

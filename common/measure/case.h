@@ -84,6 +84,7 @@ typedef struct {
     const char *unit;
     uint64_t first, last, factor;
     bool halves;    /* with a factor of 2: also the positions halfway between */
+    bool thorough;  /* noisy points are sampled for longer, as figures are derived from them */
     double divisor; /* from trial->x to the unit; 0 for none */
 } cg_sweep;
 

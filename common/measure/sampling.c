@@ -28,13 +28,16 @@ void cg_outcome_note(cg_outcome *outcome, bool noisy, const char *format, ...)
         outcome->status = CG_NOISY;
 }
 
-static cg_stopping stopping_for(const cg_trial *trial, const cg_experiment *experiment)
+static cg_stopping stopping_for(const cg_trial *trial, const cg_case *of)
 {
-    bool brief = trial->x || trial->session->mode == CG_MODE_QUICK;
-    cg_stopping rule = {.quantile = experiment->quantile > 0 ? experiment->quantile : 0.5,
-                        .least_s = brief ? 0.015 : 0.1,
-                        .doubt_s = 0.25,
-                        .most_s = brief ? 0.1 : 0.6};
+    cg_stopping rule = {.least_s = 0.1, .doubt_s = 0.15, .most_s = 0.6};
+    if (of->sweep && of->sweep->thorough)
+        rule = (cg_stopping){.least_s = 0.015, .doubt_s = 0.2, .most_s = 0.2};
+    else if (of->sweep)
+        rule = (cg_stopping){.least_s = 0.015, .doubt_s = 0.04, .most_s = 0.1};
+    else if (trial->session->mode == CG_MODE_QUICK)
+        rule = (cg_stopping){.least_s = 0.015, .doubt_s = 0.1, .most_s = 0.1};
+    rule.quantile = of->experiment->quantile > 0 ? of->experiment->quantile : 0.5;
     rule.limit_s = fmin(trial->session->timeout_s / 4, 10 * rule.most_s + 1);
     return rule;
 }
@@ -184,15 +187,14 @@ static void note_other_load(const cg_trial *trial, double foreign_s, double elap
 }
 
 static void take_checked_series(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
-                                series *taken, cg_outcome *outcome)
+                                const cg_stopping *rule, series *taken, cg_outcome *outcome)
 {
-    cg_stopping rule = stopping_for(trial, experiment);
     double start_s = cg_os_seconds(), foreign_s = cg_os_foreign_seconds();
     *outcome = (cg_outcome){};
     taken->count = 0;
     trial->distrusts_events = false;
     cg_arrays_poison(trial);
-    take_series(trial, experiment, size, &rule, taken);
+    take_series(trial, experiment, size, rule, taken);
     if (cg_ok(trial))
         experiment->check(trial, size);
     if (!cg_ok(trial))
@@ -205,12 +207,12 @@ static void take_checked_series(cg_trial *trial, const cg_experiment *experiment
 void cg_sample(cg_trial *trial, const cg_case *of, uint64_t size, cg_outcome *outcome)
 {
     const cg_experiment *experiment = of->experiment;
-    cg_stopping rule = stopping_for(trial, experiment);
+    cg_stopping rule = stopping_for(trial, of);
     series *taken = cg_scratch(trial, sizeof *taken);
     /* If time does not grow with work, either a fixed cost hides the work, which a larger launch
      * cures, or a compiler has replaced the loop by its result. */
     for (; cg_ok(trial); size = cg_min(trial->most, 4 * size)) {
-        take_checked_series(trial, experiment, size, taken, outcome);
+        take_checked_series(trial, experiment, size, &rule, taken, outcome);
         if (!cg_ok(trial) || scales(trial, experiment, size, taken))
             break;
         if (size == trial->most || taken->host_s[0] > 0.1)
