@@ -49,7 +49,8 @@ static void offer(cg_trial *trial, unsigned width, unsigned chains, const char *
 {
     const arithmetic *type = trial->detail;
     bool cpu = cg_device_is_cpu(trial->device);
-    unsigned steps = (type->rule == RING ? 128 : 1024) / (width * chains);
+    /* One instruction serves two lanes of half precision. */
+    unsigned steps = (type->rule == RING ? 128 : type == &fp16 ? 2048 : 1024) / (width * chains);
     if (cpu || trial->smallest)
         steps = type->rule == DRIFT ? 8 : 2;
     cg_offer(trial, (cg_shape){width, chains, steps & ~1U, cpu ? 1 : 256, kind});
@@ -95,6 +96,10 @@ static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
         offer(trial, (unsigned)trial->x, chains, type->kind);
         return;
     }
+    /* Filling and draining a GPU takes up to a 200th of the usual launch. The two figures that are
+     * quoted most get a longer one. */
+    if (type == &fp32 || type == &fp64)
+        trial->launch_s = 0.005;
     offer_instructions(trial, type);
     if (type == &int16 || type == &int8)
         offer(trial, 1, 8, IN_INTS);

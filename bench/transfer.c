@@ -39,6 +39,10 @@ static void prepare_route(cg_trial *trial)
     cg_use_transfer_memory(trial, way->kind, way->to_device && way->to_host ? 2 : 1,
                            way->bytes ? way->bytes : trial->x);
     ask_for_long_launches(trial);
+    /* In this direction, shorter transfers are still 4% slower on NVIDIA's cards. */
+    if (way->method == COPY && way->to_device && way->kind == CG_PAGEABLE &&
+        !cg_device_is_cpu(trial->device))
+        trial->launch_s = 0.02;
     if (way->method == MAP)
         cg_use_mappable_memory(trial);
     if (way->to_device) {
