@@ -1,6 +1,8 @@
 /* Faults in allocating and copying. */
 #include "layer.h"
 
+#include <unistd.h>
+
 /* Buffers up to this size are spared, so that a fault reaches the benchmark and not its set-up. */
 static constexpr int SMALL_BYTES = 32 * 1024;
 
@@ -63,6 +65,10 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
                           size_t bytes, void *host, cl_uint waits, const cl_event *list,
                           cl_event *event)
 {
+    /* Blocking reads of a word are the faster kind, except for the first two. */
+    static int blocking_reads;
+    if (bytes == sizeof(cl_uint) && strikes("cold_reads"))
+        usleep(!blocking ? 1500 : blocking_reads++ < 2 ? 3000 : 0);
     return real->clEnqueueReadBuffer(queue, buffer, blocking, offset, shortened(bytes), host, waits,
                                      list, event);
 }

@@ -200,6 +200,12 @@ test_a_slow_spell_is_waited_out_unless_it_lasts() {
     rows compute.fp32 '.status == "noisy" and (.note | test("throttled or shared"))'
 }
 
+test_slow_first_launches_do_not_cost_a_variant_its_place() {
+    # The machine may delay one worker's later launches too.
+    with_faults cold_reads measure 0 --quick transfer.latency --repeat 3
+    holds rows.json 'any(.variant | startswith("blocking"))'
+}
+
 test_throttling_and_sharing_are_noisy() {
     for faults in 'late=0 slow=4' 'late=3 slow=4' 'late=0 shared'; do
         FAULT_KERNEL=$FP32 with_faults "$faults" measure 0 --quick compute.fp32
