@@ -8,6 +8,7 @@ static constexpr int FEWEST_POINTS = 3;
 static constexpr double FLAT = 1.25;     /* from one end of a plateau to the other */
 static constexpr double DIP = 1.15;      /* a fall that noise alone does not explain */
 static constexpr double APART = 1.7;     /* between levels; a TLB's miss adds less */
+static constexpr double FAR_SLOWER = 10; /* than a cache; the next level is nearer */
 static constexpr double WIDEST_RISE = 8; /* in size; a longer rise could hide a level */
 
 typedef struct {
@@ -97,9 +98,11 @@ static bool find_size(const curve *self, const level *cache, cg_estimate *size, 
         i++;
     *size = (cg_estimate){self->points[i].x, self->points[i - 1].x, self->points[i + 1].x};
 
-    /* Another program that takes a part of the cache for a while brings the edge forward. */
+    /* Another program that takes a part of the cache for a while brings the edge forward, and the
+     * curve falls when it leaves. A fall among far slower sets concerns a later level. */
     for (size_t after = i + 1; after <= i + 2 && after < self->count; after++)
-        if (self->raw[after].value > DIP * self->points[after].value)
+        if (self->raw[after].value > DIP * self->points[after].value &&
+            self->points[after].value < FAR_SLOWER * cache->latency.value)
             return cg_error_set(reason, "unclear: the latency curve is disturbed at the edge");
     if (self->points[i].noisy || self->points[i + 1].noisy)
         cg_error_set(reason, "the latency was not steady at the edge");

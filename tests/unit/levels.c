@@ -19,6 +19,12 @@ static const double epyc_disturbed[POINTS] = {
     4.54, 4.61, 4.56, 4.85, 5.33, 6.81, 13.9, 18.6, 15.6, 16.9, 18.4, 37.3, 24.3,
     47.1, 97.6, 95.5, 136,  141,  154,  156,  160,  160,  163,  165,  169,  181};
 
+/* A Xeon with 48 KiB and 2 MiB, whose share of the third cache comes and goes. */
+static const double xeon[POINTS] = {2.24, 2.24, 2.33, 2.25, 2.38, 2.29, 2.27, 2.41, 2.38, 2.44,
+                                    2.38, 2.49, 7.13, 7.25, 7.12, 7.39, 7.2,  7.22, 7.1,  6.95,
+                                    7.1,  7.49, 12.8, 59,   135,  111,  142,  140,  138,  140,
+                                    141,  136,  139,  140,  143,  141,  143,  140,  142};
+
 static cg_error why;
 
 static double size_at(size_t point)
@@ -52,6 +58,7 @@ TEST(recorded_curves)
     assert_true(ask(epyc_without_a_third, 2, true) == CG_MIB);
     assert_unclear(ask(epyc_without_a_third, 3, true));
     assert_unclear(ask(epyc_disturbed, 2, true));
+    assert_true(ask(xeon, 1, true) == 48 * CG_KIB && ask(xeon, 2, true) == 2 * CG_MIB);
 }
 
 /* A cache is left gradually, as under random replacement. Spikes only add time. */
