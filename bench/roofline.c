@@ -39,6 +39,7 @@ static void prepare(cg_trial *trial)
 
     unsigned steps = trial->x < 4 ? 1 : 4, lanes = 16 / words_of(trial);
     if (cg_device_is_cpu(trial->device)) {
+        trial->launch_s = 0.005; /* as for the two roofs */
         /* Eight registers at least, for two pipes of four stages. */
         unsigned chains = cg_native_width(trial->device, CG_WORD) / 2;
         cg_shape shape = {lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr};

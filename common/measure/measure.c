@@ -81,10 +81,11 @@ static void select_shape(row *now, cg_shape shape)
 }
 
 /* Long enough to hide the start of a launch, which on a CPU means waking threads, and the
- * overhead that the host's clock includes. Far below any display watchdog. */
+ * overhead that the host's clock includes. Far below any display watchdog. A sweep has too many
+ * points to give each the longer launch. */
 static double launch_seconds(const cg_trial *trial)
 {
-    double seconds = cg_device_is_cpu(trial->device) ? 0.005 : 0.0025;
+    double seconds = cg_device_is_cpu(trial->device) && !trial->x ? 0.005 : 0.0025;
     seconds = fmax(seconds, trial->launch_s);
     return fmin(0.04, fmax(seconds, 50 * trial->session->overhead_s));
 }
