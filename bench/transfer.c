@@ -22,12 +22,15 @@ typedef struct {
     char *host_out;
 } state;
 
-/* A GPU's driver stages pageable memory in a pipeline, which takes tens of megabytes to fill. A
- * CPU's calls memcpy, which may bypass the caches only from 3/4 of their size on. */
+/* A GPU's driver stages pageable memory in a pipeline, which takes tens of megabytes to fill, and
+ * on NVIDIA's cards more towards the device. A CPU's calls memcpy, which may bypass the caches only
+ * from 3/4 of their size on. */
 static void ask_for_long_launches(cg_trial *trial)
 {
+    const route *way = trial->detail;
     bool cpu = cg_device_is_cpu(trial->device);
-    trial->launch_s = cpu ? 0.015 : 0.006;
+    bool staged_up = way && way->method == COPY && way->to_device && way->kind == CG_PAGEABLE;
+    trial->launch_s = cpu ? 0.015 : staged_up ? 0.02 : 0.006;
     if (cpu && !trial->smallest && !trial->needs_most)
         trial->least = cg_min(trial->span, cg_pool_capacity(trial)->floor_bytes / 4);
 }
@@ -39,10 +42,6 @@ static void prepare_route(cg_trial *trial)
     cg_use_transfer_memory(trial, way->kind, way->to_device && way->to_host ? 2 : 1,
                            way->bytes ? way->bytes : trial->x);
     ask_for_long_launches(trial);
-    /* In this direction, shorter transfers are still 4% slower on NVIDIA's cards. */
-    if (way->method == COPY && way->to_device && way->kind == CG_PAGEABLE &&
-        !cg_device_is_cpu(trial->device))
-        trial->launch_s = 0.02;
     if (way->method == MAP)
         cg_use_mappable_memory(trial);
     if (way->to_device) {

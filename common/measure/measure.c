@@ -104,13 +104,6 @@ static bool met_slow_spell(row *now, double since_s)
            cg_pace_outwait(trial, since_s, spare_time_end(now));
 }
 
-static double cost_of_launch(row *now, uint64_t size)
-{
-    const cg_experiment *experiment = now->of->experiment;
-    cg_timing timing = cg_timing_take(&now->trial, experiment, size);
-    return cg_timing_seconds(&now->trial, experiment->clock, timing) / timing.work;
-}
-
 static candidate try_shape(row *now, double best_cost)
 {
     cg_trial *trial = &now->trial;
@@ -123,12 +116,12 @@ static candidate try_shape(row *now, double best_cost)
     if (trial->variant_count > 1 && timing.host_s < target_s / 2) {
         double end_s = cg_os_seconds() + target_s;
         for (int i = 0; i < 16 && cg_os_seconds() < end_s && cg_ok(trial); i++)
-            cost = fmin(cost, cost_of_launch(now, size));
+            cost = fmin(cost, cg_timing_cost(trial, experiment, size));
     }
     /* Only a variant that may win is worth a closer look. */
     bool close = trial->variant_count > 1 && trial->session->mode == CG_MODE_FULL && !trial->x;
     for (int i = 0; close && i < 3 && cost < 1.25 * best_cost && cg_ok(trial); i++)
-        cost = fmin(cost, cost_of_launch(now, size));
+        cost = fmin(cost, cg_timing_cost(trial, experiment, size));
     const cg_unit *unit = now->of->unit;
     if (cg_ok(trial))
         trace(now, cg_label_figure(unit->factor * (unit->is_rate ? 1 / cost : cost)).text);

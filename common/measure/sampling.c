@@ -108,8 +108,7 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
 double cg_sample_checked(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
 {
     cg_arrays_poison(trial);
-    cg_timing timing = cg_timing_take(trial, experiment, size);
-    double cost = cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
+    double cost = cg_timing_cost(trial, experiment, size);
     if (cg_ok(trial))
         experiment->check(trial, size);
     return cost;

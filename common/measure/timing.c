@@ -92,6 +92,12 @@ double cg_timing_seconds(const cg_trial *trial, cg_clock clock, cg_timing timing
     return by_events ? timing.event_s : timing.host_s;
 }
 
+double cg_timing_cost(cg_trial *trial, const cg_experiment *experiment, uint64_t size)
+{
+    cg_timing timing = cg_timing_take(trial, experiment, size);
+    return cg_timing_seconds(trial, experiment->clock, timing) / timing.work;
+}
+
 /* The next size on the way to a fixed one, which must not use up the row's time or trip a display
  * watchdog. A launch's overhead makes the estimate too high, so only a long launch can refuse it.
  */

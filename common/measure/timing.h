@@ -22,6 +22,9 @@ bool cg_timing_needs_events(cg_clock clock);
 /* The seconds that a launch counts for. */
 double cg_timing_seconds(const cg_trial *trial, cg_clock clock, cg_timing timing);
 
+/* Launches once, and returns those seconds for each unit of work. */
+double cg_timing_cost(cg_trial *trial, const cg_experiment *experiment, uint64_t size);
+
 /* Grows the launch from trial->least until it lasts `target_s`. Returns the size, and leaves the
  * better of two launches of that size in `best`. */
 uint64_t cg_timing_size(cg_trial *trial, const cg_experiment *experiment, double target_s,
