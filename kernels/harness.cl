@@ -32,29 +32,32 @@ kernel void compare(WALK_PARAMETERS)
         atomic_sub(matches, total);
 }
 
-/* Takes a time in proportion to `rounds`, and touches next to no memory. */
+/* Takes a time in proportion to `rounds`, and touches next to no memory. `one` is 1. */
 #if CHAINS
-/* It keeps a processor's vector units full, so that it slows down when a core is shared. */
-kernel void spin(global uint *sums, uint seeds, uint rounds)
+/* One thread fills a core's multiply-add units, so two on one core run at half speed. A mix of
+ * operations would leave gaps for the other thread. */
+kernel void spin(global uint *sums, uint seeds, uint rounds, uint one)
 {
     const uint item = get_global_id(0);
     uint starts[WIDTH], total = item;
     UNROLLED for (uint lane = 0; lane < WIDTH; lane++) starts[lane] = item + lane;
-    VECTOR(uint) x[CHAINS];
-    EACH_CHAIN x[chain] = (LOAD(starts) + chain * WIDTH) & (seeds - 1);
+    VECTOR(float) x[CHAINS];
+    /* The chains differ, or a compiler would keep only one. */
+    EACH_CHAIN x[chain] = CONVERT(float, (LOAD(starts) & (seeds - 1)) + chain);
     for (uint step = 0; step < rounds * SPIN_STEPS; step++)
-        EACH_CHAIN CHURN(x[chain], 1);
-    EACH_CHAIN if (chain) x[0] += x[chain];
-    ADD_LANES(uint, total, x[0]);
+        EACH_CHAIN x[chain] = x[chain] * (float)one + (float)one;
+    VECTOR(uint) ends = 0;
+    EACH_CHAIN ends += CONVERT(uint, x[chain]);
+    ADD_LANES(uint, total, ends);
     sums[item] = total;
 }
 #else
-kernel void spin(global uint *sums, uint seeds, uint rounds)
+kernel void spin(global uint *sums, uint seeds, uint rounds, uint one)
 {
     uint item = get_global_id(0), x = item % seeds;
     for (uint round = 0; round < rounds; round++)
         UNROLLED for (uint step = 0; step < SPIN_STEPS; step++)
-            CHURN(x, 1);
+            CHURN(x, one);
     sums[item] = x + item;
 }
 #endif

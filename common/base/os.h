@@ -134,6 +134,9 @@ void cg_os_release_fenced(void *memory, size_t bytes);
 /* How many processors this process may use, and whether a mask hides others. */
 unsigned cg_os_processors(bool *masked);
 
+/* How many cores those processors belong to, as far as the system knows. */
+unsigned cg_os_cores();
+
 /* Gives each thread but the caller one allowed processor of its own, or frees them again. */
 void cg_os_pin_other_threads(bool pinned);
 

@@ -172,6 +172,19 @@ unsigned cg_os_processors(bool *masked)
     return count > 0 ? (unsigned)count : 1;
 }
 
+unsigned cg_os_cores()
+{
+    cpu_set_t allowed = allowed_processors(), cores;
+    CPU_ZERO(&cores);
+    for (unsigned cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (!CPU_ISSET(cpu, &allowed))
+            continue;
+        cg_path topology = cg_path_of("/sys/devices/system/cpu/cpu%u/topology", cpu);
+        CPU_SET(number_in(topology.text, "thread_siblings_list", "", 0), &cores);
+    }
+    return (unsigned)CPU_COUNT(&cores);
+}
+
 typedef struct {
     cpu_set_t allowed;
     size_t next;

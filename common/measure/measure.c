@@ -295,7 +295,7 @@ void cg_measure(cg_session *session, const cg_case *of, uint64_t x, cg_outcome *
         if (change > 1)
             cg_outcome_note(outcome, true,
                             "the device is throttled or shared: a reference kernel takes %.1f "
-                            "times as long as before",
+                            "times as long as at its best",
                             change);
         return;
     }

@@ -14,6 +14,7 @@ static constexpr double FAR_OFF = 1.3;   /* beyond what turbo and vector clock l
  * placed afresh when they wake, so a nap ends such a slow spell sooner than more work does. */
 static constexpr double NAP_S = 0.02;
 
+static constexpr int GROUPS_EACH = 16; /* of the reference launch, for each compute unit */
 static constexpr int SEEDS = 4;
 static constexpr int AUDITED = 16;
 
@@ -27,7 +28,7 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
 {
     trial->state = spin;
     spin->kernel = cg_pool_kernel(trial, "spin");
-    spin->groups = trial->smallest ? 1 : 16 * cg_compute_units(trial->device);
+    spin->groups = trial->smallest ? 1 : GROUPS_EACH * cg_compute_units(trial->device);
     spin->sums = cg_sums(trial, spin->groups * spin->kernel.group);
     trial->least = 1;
     trial->most = 1 << 15; /* the host replays them, also for a driver that takes no time */
@@ -36,7 +37,8 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
 static double launch(cg_trial *trial, uint64_t rounds)
 {
     const spinner *spin = trial->state;
-    CG_RUN(trial, spin->kernel, spin->groups, CG_MEM(spin->sums), CG_UINT(SEEDS), CG_UINT(rounds));
+    CG_RUN(trial, spin->kernel, spin->groups, CG_MEM(spin->sums), CG_UINT(SEEDS), CG_UINT(rounds),
+           CG_UINT(1));
     return (double)rounds;
 }
 
@@ -45,12 +47,13 @@ static const cg_experiment spinning = {.clock = CG_CLOCK_DEVICE, .launch = launc
 static void check(cg_trial *trial, uint64_t rounds)
 {
     cg_shape shape = cg_pool_shape(trial->device);
-    uint32_t ends[SEEDS], expected[SEEDS] = {};
-    for (uint32_t seed = 0; seed < SEEDS; seed++)
-        ends[seed] = cg_pattern_churned(seed, 1, rounds * CG_SPIN_STEPS);
-    for (uint32_t item = 0; item < SEEDS; item++)
-        for (uint32_t lane = 0; lane < cg_max(1, shape.chains * shape.width); lane++)
-            expected[item] += ends[(item + lane) % SEEDS];
+    uint32_t steps = (uint32_t)rounds * CG_SPIN_STEPS, expected[SEEDS] = {};
+    for (uint32_t item = 0; item < SEEDS; item++) {
+        if (!shape.chains)
+            expected[item] = cg_pattern_churned(item, 1, steps);
+        for (uint32_t lane = 0; lane < shape.chains * shape.width; lane++)
+            expected[item] += (item + lane) % SEEDS + lane / shape.width + steps;
+    }
     cg_expect_sums(trial, expected, SEEDS);
 }
 
@@ -100,6 +103,22 @@ static bool watches_for_spells(const cg_trial *trial)
     return cg_pool_shape(trial->device).chains > 0;
 }
 
+/* A slow spell that covers the whole warm-up would pass for the device's own pace. But one thread
+ * has no other to share a core with, and two cores do twice its work. */
+static void expect_two_cores(cg_trial *trial, spinner *spin)
+{
+    cg_session *session = trial->session;
+    uint64_t groups = spin->groups, units = cg_compute_units(trial->device);
+    if (!watches_for_spells(trial) || units < 2 || cg_os_cores() < 2)
+        return;
+    spin->groups = 1;
+    double two_s = shortest(trial, GROUPS_EACH * session->pace_rounds, 3) * (double)units / 2;
+    spin->groups = groups;
+    /* Neither a higher clock for one core nor a neighbour on one of the two explains as much. */
+    if (session->pace_s > 1.5 * two_s)
+        session->pace_s = two_s;
+}
+
 void cg_pace_calibrate(cg_trial *trial)
 {
     cg_session *session = trial->session;
@@ -127,6 +146,7 @@ void cg_pace_calibrate(cg_trial *trial)
             session->pace_rounds = cg_timing_size(trial, &spinning, target_s, &timing);
             session->pace_s = timing.host_s;
         }
+        expect_two_cores(trial, &spin);
     }
     if (session->profiled)
         audit_clock(trial, session->pace_rounds);

@@ -10,12 +10,15 @@ extern const char cg_source_harness[];
 static constexpr double CHUNK_S = 0.05;
 static constexpr int PAGE = 4096;
 
-/* Each work-group of `fill` and `compare` covers one tile. The chains are those of `spin`. */
+/* Each work-group of `fill` and `compare` covers one tile. The chains are those of `spin`, and
+ * come to twelve native vectors. */
 cg_shape cg_pool_shape(const cg_device *device)
 {
     if (!cg_device_is_cpu(device))
         return (cg_shape){.width = 4, .group = 256};
-    return (cg_shape){.width = 16, .chains = cg_quirk_emulates_gpu(device) ? 0 : 6, .group = 1};
+    unsigned chains = 12 * cg_native_width(device, sizeof(cl_float)) / 16;
+    return (cg_shape){
+        .width = 16, .chains = cg_quirk_emulates_gpu(device) ? 0 : chains, .group = 1};
 }
 
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name)

@@ -101,6 +101,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     double factor = hit ? slowdown() : 1;
     if (is_in_spell(target, hit))
         factor = 8;
+    if (*items > *group && strikes("one_core"))
+        factor = fault_number("one_core");
     double used_s = factor > 1 ? seconds_of(CLOCK_PROCESS_CPUTIME_ID) : 0;
     cl_int code = real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
                                                hit && strikes("skip_group") ? &fewer : items, group,

@@ -200,6 +200,13 @@ test_a_slow_spell_is_waited_out_unless_it_lasts() {
     rows compute.fp32 '.status == "noisy" and (.note | test("throttled or shared"))'
 }
 
+test_a_slow_spell_that_covers_the_warm_up_is_noticed() {
+    [ "$(lscpu --parse=core | grep -v '#' | sort -u | wc -l)" -ge 2 ] || skip "there is one core"
+    # Only launches of one work-group are spared, which leaves the others slower than one thread.
+    with_faults "one_core=$((4 * $(nproc)))" measure 0 --quick compute.fp32
+    rows compute.fp32 '.status == "noisy" and (.note | test("throttled or shared"))'
+}
+
 test_slow_first_launches_do_not_cost_a_variant_its_place() {
     # The machine may delay one worker's later launches too.
     with_faults cold_reads measure 0 --quick transfer.latency --repeat 3
