@@ -107,11 +107,10 @@ const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES] = {
 bool cg_quirk_affects_drivers(const char *setting)
 {
     static const char *const prefixes[] = {
-        "OCL_ICD_",     "OPENCL_",     "POCL_",       "RUSTICL_",      "MESA_SHADER_",
-        "LP_",          "OCLGRIND_",   "CL_CONFIG_",  "NEO_",          "IGC_",
-        "AMD_OCL_",     "AMD_COMGR_",  "GPU_ENABLE_", "GPU_MAX_",      "GPU_DEVICE_",
-        "HSA_",         "ROCR_",       "CUDA_CACHE_", "CUDA_VISIBLE_", "CUDA_DEVICE_",
-        "CUDA_LAUNCH_", "ZE_AFFINITY_"};
+        "OCL_ICD_",    "OPENCL_",       "POCL_",        "RUSTICL_",     "MESA_SHADER_", "LP_",
+        "OCLGRIND_",   "CL_CONFIG_",    "DPCPP_CPU_",   "NEO_",         "IGC_",         "AMD_OCL_",
+        "AMD_COMGR_",  "GPU_ENABLE_",   "GPU_MAX_",     "GPU_DEVICE_",  "HSA_",         "ROCR_",
+        "CUDA_CACHE_", "CUDA_VISIBLE_", "CUDA_DEVICE_", "CUDA_LAUNCH_", "ZE_AFFINITY_"};
     for (size_t i = 0; i < CG_COUNT(prefixes); i++)
         if (strncmp(setting, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
