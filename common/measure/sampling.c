@@ -93,7 +93,8 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
      * some milliseconds, the waking of a sleeping host thread still counts. */
     double usual_s = cg_judge_estimate(taken->host_s, taken->count, 0.5).value;
     double overhead_s = fmax(session->overhead_s, usual_s < 0.0025 ? 150e-6 : 0);
-    if (usual_s < 20 * session->overhead_s)
+    bool brief = usual_s < 20 * session->overhead_s;
+    if (brief)
         overhead_s = usual_s;
     if (outcome->by_events)
         outcome->by_events =
@@ -101,6 +102,9 @@ static void settle_clock(cg_trial *trial, cg_clock clock, series *taken, cg_outc
     trial->distrusts_events = !outcome->by_events;
     if (!outcome->by_events)
         cg_outcome_note(outcome, false, "timed by the host, as %s", problem.text);
+    if (!outcome->by_events && brief)
+        cg_outcome_note(outcome, true, "an empty launch takes %.0f%% of that time",
+                        100 * fmin(1, session->overhead_s / usual_s));
     for (size_t i = 0; i < taken->count; i++)
         taken->costs[i] = (outcome->by_events ? taken->event_s : taken->host_s)[i] / taken->work;
 }

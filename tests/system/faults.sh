@@ -15,6 +15,12 @@ test_broken_clocks_give_way_to_the_host() {
     done
 }
 
+test_a_short_launch_on_the_hosts_clock_is_noisy() {
+    with_faults clock_constant measure 0 workload.add_one.kernel
+    holds rows.json 'min_by(.x) | .status == "noisy" and (.note | test("an empty launch takes"))'
+    holds rows.json 'max_by(.x) | .timer == "host" and (.note | test("an empty launch") | not)'
+}
+
 test_a_clock_that_breaks_later_is_caught() {
     for fault in clock_constant clock_rate=0.5 clock_rate=2; do
         FAULT_KERNEL=$FP32 with_faults "late=0 $fault" measure 0 --quick compute.fp32
