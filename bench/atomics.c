@@ -24,10 +24,10 @@ typedef struct {
 static void prepare(cg_trial *trial)
 {
     const operation *op = trial->detail;
-    bool single = op->alone || (cg_device_is_cpu(trial->device) && !op->is_local);
+    unsigned group = op->alone ? 1 : op->is_local ? 256 : cg_usual_group(trial->device);
     /* Intel's CPU runtime makes local atomics plain, and would merge those of one round. */
     unsigned steps = op->alone ? 32 : cg_device_is_cpu(trial->device) ? 1 : 4;
-    cg_offer(trial, (cg_shape){0, 0, steps, single ? 1 : 256, nullptr});
+    cg_offer(trial, (cg_shape){0, 0, steps, group, nullptr});
 }
 
 static void select_shape(cg_trial *trial)
@@ -43,7 +43,7 @@ static void select_shape(cg_trial *trial)
     self->items =
         op->alone ? 1 : cg_min(MOST_ITEMS / group, cg_filling_groups(trial, group)) * group;
     self->addresses = cg_min(trial->x ? trial->x : UINT64_MAX, op->is_local ? group : self->items);
-    self->spacing = group == 1 ? 16 : 1;
+    self->spacing = op->alone || (cg_device_is_cpu(trial->device) && !op->is_local) ? 16 : 1;
     self->bytes = self->items * self->spacing * op->bits / 8;
     self->zeros = cg_scratch(trial, self->bytes);
     self->counts = cg_scratch(trial, self->bytes);

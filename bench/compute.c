@@ -48,12 +48,11 @@ typedef struct {
 static void offer(cg_trial *trial, unsigned width, unsigned chains, const char *kind)
 {
     const arithmetic *type = trial->detail;
-    bool cpu = cg_device_is_cpu(trial->device);
     /* One instruction serves two lanes of half precision. */
     unsigned steps = (type->rule == RING ? 128 : type == &fp16 ? 2048 : 1024) / (width * chains);
-    if (cpu || trial->smallest)
-        steps = type->rule == DRIFT ? 8 : 2;
-    cg_offer(trial, (cg_shape){width, chains, steps & ~1U, cpu ? 1 : 256, kind});
+    if (cg_device_is_cpu(trial->device) || trial->smallest)
+        steps = cg_quirk_emulates_gpu(trial->device) ? 16 : type->rule == DRIFT ? 8 : 2;
+    cg_offer(trial, (cg_shape){width, chains, steps & ~1U, cg_usual_group(trial->device), kind});
 }
 
 static void offer_instructions(cg_trial *trial, const arithmetic *type)
@@ -148,12 +147,13 @@ static void select_variant(cg_trial *trial)
     uint64_t items = cg_compute_units(trial->device) * 2048;
     /* Half precision is exact for too few rounds to fill a launch with fewer. */
     if (cg_device_is_cpu(trial->device))
-        items /= type == &fp16 ? 2 : 16;
+        items = items / (type == &fp16 ? 2 : 16) * self->kernel.group;
     self->groups = trial->smallest ? 2 + PERIOD / self->kernel.group : items / self->kernel.group;
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     uint64_t gain = type->rule == MIXED ? 8 * trial->shape.steps : 1;
     trial->most =
         type->rule == RING ? 1 << 20 : cg_floor_pow2((UINT64_C(1) << type->exact_bits) / gain / 2);
+    trial->most = cg_min(trial->most, cg_quirk_most_rounds(trial->device) / trial->shape.steps);
 }
 
 static double launch(cg_trial *trial, uint64_t rounds)

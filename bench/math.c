@@ -79,7 +79,7 @@ static void take_inputs(cg_trial *trial, uint64_t count, uint64_t period)
     }
     ((state *)trial->state)->inputs = cg_buffer_of(trial, values, count * bytes_of(of));
     cg_offer(trial, (cg_shape){cpu ? cg_native_width(trial->device, bytes_of(of)) : 1, CHAINS, 0,
-                               cpu ? 1 : 256, nullptr});
+                               cg_usual_group(trial->device), nullptr});
 }
 
 /* Throughput */

@@ -41,8 +41,9 @@ static void prepare(cg_trial *trial)
     if (cg_device_is_cpu(trial->device)) {
         trial->launch_s = 0.005; /* as for the two roofs */
         /* Eight registers at least, for two pipes of four stages. */
-        unsigned chains = cg_native_width(trial->device, CG_WORD) / 2;
-        cg_shape shape = {lanes, trial->x < 16 ? 4 : chains, steps, 1, nullptr};
+        unsigned chains = (unsigned)cg_max(1, cg_native_width(trial->device, CG_WORD) / 2);
+        cg_shape shape = {lanes, trial->x < 16 ? 4 : chains, steps, cg_usual_group(trial->device),
+                          nullptr};
         cg_offer(trial, shape);
         /* Some processors read one stream faster than several. */
         shape.kind = "one_stream";

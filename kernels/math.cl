@@ -44,7 +44,9 @@ kernel void count(global TYPE *results, uint rounds, int one, uint denormal)
     vector x = denormal ? 0 : START, y = denormal ? LEAST(denormal) : (TYPE)1.25f * one;
     for (uint round = 0; round < rounds; round++) {
         x = fabs(x); /* or Intel's compiler splits the loop over vector lanes */
-        UNROLLED for (uint step = 0; step < STEPS; step++) x = evaluate(x, y, one);
+        /* Mesa unrolls only short loops. */
+        UNROLLED for (uint part = 0; part < STEPS / 16; part++)
+            UNROLLED for (uint step = 0; step < 16; step++) x = evaluate(x, y, one);
     }
     STORE(denormal ? x : x - START, results);
 }

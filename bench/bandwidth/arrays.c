@@ -40,7 +40,10 @@ static void offer_stream(cg_trial *trial, cg_shape shape)
 static void offer_streams(cg_trial *trial, const cg_operation *op)
 {
     const char *store = op->writes ? "nontemporal" : nullptr;
-    if (cg_device_is_cpu(trial->device)) {
+    if (cg_quirk_emulates_gpu(trial->device)) {
+        /* More runs gain nothing there, and can take minutes to compile. */
+        offer_stream(trial, (cg_shape){16, 2, 512, cg_usual_group(trial->device), nullptr});
+    } else if (cg_device_is_cpu(trial->device)) {
         /* Whole cache lines in long runs. Several runs at once keep more prefetches in flight. */
         offer_stream(trial, (cg_shape){16, op->writes ? 1 : 4, 4096, 1, store});
         offer_stream(trial, (cg_shape){16, op->writes ? 2 : 1, 4096, 1, store});
@@ -189,7 +192,7 @@ static void prepare_image(cg_trial *trial)
                    image, at % a->piece_bytes, origin, region);
         cg_wait(trial);
     }
-    if (cg_device_is_cpu(trial->device)) {
+    if (cg_usual_group(trial->device) == 1) {
         cg_offer(trial, (cg_shape){4, 4, 2, 64, nullptr});
         cg_offer(trial, (cg_shape){4, 16, 2, 1, nullptr});
     } else {

@@ -16,10 +16,10 @@ const char *cg_bandwidth_lacks_local(const cg_device *device)
     return device->local_bytes >= LOCAL_BYTES ? nullptr : "it needs 16 KiB of local memory";
 }
 
-static void offer_local(cg_trial *trial, unsigned width, unsigned chains, unsigned group)
+static void offer_local(cg_trial *trial, unsigned width, unsigned chains)
 {
-    cg_offer(trial,
-             (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * CG_WORD), group, nullptr});
+    cg_offer(trial, (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * CG_WORD),
+                               cg_usual_group(trial->device), nullptr});
 }
 
 static void prepare_local(cg_trial *trial)
@@ -30,12 +30,12 @@ static void prepare_local(cg_trial *trial)
         self->content[i] = (uint32_t)cg_hash(i);
     self->content_buffer = cg_buffer_of(trial, self->content, LOCAL_BYTES);
     if (cg_device_is_cpu(trial->device)) {
-        offer_local(trial, cg_native_width(trial->device, CG_WORD), 4, 1);
-        offer_local(trial, 16, 2, 1);
+        offer_local(trial, (unsigned)cg_max(4, cg_native_width(trial->device, CG_WORD)), 4);
+        offer_local(trial, 16, 2);
     } else {
-        offer_local(trial, 4, 1, 256);
-        offer_local(trial, 2, 2, 256);
-        offer_local(trial, 1, 4, 256);
+        offer_local(trial, 4, 1);
+        offer_local(trial, 2, 2);
+        offer_local(trial, 1, 4);
     }
 }
 
@@ -47,7 +47,7 @@ static void select_local(cg_trial *trial)
     self->kernel = cg_build(trial, cg_source_bandwidth, "local_rows", options.text);
     self->groups = cg_filling_groups(trial, self->kernel.group);
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
-    trial->most = 1 << 20;
+    trial->most = cg_min(1 << 20, cg_quirk_most_rounds(trial->device));
 }
 
 static double launch_local(cg_trial *trial, uint64_t rounds)

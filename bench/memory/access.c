@@ -43,8 +43,8 @@ static void prepare_laps(cg_trial *trial)
 {
     take_data(trial, trial->x);
     if (cg_device_is_cpu(trial->device)) {
-        cg_offer(trial, (cg_shape){16, 4, 0, 1, nullptr});
-        cg_offer(trial, (cg_shape){16, 1, 0, 1, nullptr});
+        cg_offer(trial, (cg_shape){16, 4, 0, cg_usual_group(trial->device), nullptr});
+        cg_offer(trial, (cg_shape){16, 1, 0, cg_usual_group(trial->device), nullptr});
     } else {
         cg_offer(trial, (cg_shape){4, 8, 0, 256, nullptr});
         cg_offer(trial, (cg_shape){4, 4, 0, 256, nullptr});
@@ -111,9 +111,8 @@ static void prepare_scatter(cg_trial *trial)
 {
     bool cpu = cg_device_is_cpu(trial->device);
     take_data(trial, 0);
-    unsigned steps = cpu ? 32768 : 16;
-    cg_shape shape = {0, 0, trial->span < CG_MIB ? 2 : steps, cpu ? 1 : 256,
-                      trial->x ? nullptr : "random"};
+    unsigned group = cg_usual_group(trial->device), steps = cpu ? 32768 / group : 16;
+    cg_shape shape = {0, 0, trial->span < CG_MIB ? 2 : steps, group, trial->x ? nullptr : "random"};
     cg_offer(trial, shape);
     /* A compiler may use gather instructions, which at short strides are slower than the memory. */
     shape.kind = "scalar";

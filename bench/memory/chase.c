@@ -79,6 +79,7 @@ static void prepare(cg_trial *trial)
     trial->least = 1;
     /* Enough laps to hide the first. Short launches find the moments when nothing disturbs them. */
     trial->most = cg_floor_pow2(cg_max(1 << 17, 16 * (uint64_t)self->nodes)) / STEPS;
+    trial->most = cg_min(trial->most, cg_quirk_most_rounds(trial->device));
     cg_offer(trial, (cg_shape){.steps = STEPS, .group = 1, .kind = space});
 }
 

@@ -31,10 +31,12 @@ static void offer_shapes(cg_trial *trial, const cg_workload *job)
 {
     bool streams = job->writes && job != &cg_workload_add_one;
     if (cg_device_is_cpu(trial->device)) {
-        offer(trial, (cg_shape){16, streams ? 1 : 4, 0, 1, streams ? "nontemporal" : nullptr});
-        offer(trial, (cg_shape){16, 1, 0, 1, nullptr});
+        unsigned group = cg_usual_group(trial->device);
+        offer(trial, (cg_shape){16, streams ? 1 : 4, 0, group, streams ? "nontemporal" : nullptr});
+        offer(trial, (cg_shape){16, 1, 0, group, nullptr});
         if (!trial->x)
-            offer(trial, (cg_shape){16, streams ? 4 : 2, 0, 1, streams ? "nontemporal" : nullptr});
+            offer(trial,
+                  (cg_shape){16, streams ? 4 : 2, 0, group, streams ? "nontemporal" : nullptr});
         return;
     }
     if (!job->writes)

@@ -37,9 +37,10 @@ static void prepare(cg_trial *trial)
     self->out = cg_sums(trial, 3 * self->count);
 
     if (cpu) {
-        cg_offer(trial,
-                 (cg_shape){cg_native_width(trial->device, sizeof(float)), 2, TILE, 1, nullptr});
-        cg_offer(trial, (cg_shape){16, 1, TILE, 1, nullptr});
+        unsigned group = cg_usual_group(trial->device);
+        unsigned width = (unsigned)cg_max(4, cg_native_width(trial->device, sizeof(float)));
+        cg_offer(trial, (cg_shape){width, 2, TILE, group, nullptr});
+        cg_offer(trial, (cg_shape){16, 1, TILE, group, nullptr});
     } else {
         cg_offer(trial, (cg_shape){1, 8, TILE, trial->x ? 64 : 256, "local"});
         cg_offer(trial, (cg_shape){2, 8, TILE, 128, "local"});

@@ -30,10 +30,11 @@ const char *cg_quirk_sub_group_language(const cg_device *device);
 /* PoCL 7 declares the image built-ins only in OpenCL C 3.0. Returns the build option for that. */
 const char *cg_quirk_image_language(const cg_device *device);
 
-/* llvmpipe is a CPU device that splits a kernel's vectors up, and takes 0.4 ms for any launch. */
+/* llvmpipe is a CPU device that splits a kernel's vectors up, and makes its own of work-items. */
 bool cg_quirk_emulates_gpu(const cg_device *device);
 
-/* llvmpipe leaves a loop after 65,535 rounds. Returns how many are safe, as a power of two. */
+/* llvmpipe ends a work-item's loops once they have gone round 65,535 times in all, and unrolls none
+ * of more than 32 steps. Returns how many rounds are safe, as a power of two. */
 uint64_t cg_quirk_most_rounds(const cg_device *device);
 
 /* Linux often wakes two of PoCL's threads on one processor and leaves them there for a whole

@@ -164,8 +164,15 @@ void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argumen
 
 unsigned cg_native_width(const cg_device *device, size_t element_bytes)
 {
+    if (cg_quirk_emulates_gpu(device))
+        return 1;
     uint64_t vector_bytes = sizeof(cl_float) * cg_max(4, device->float_width);
     return (unsigned)cg_floor_pow2(cg_min(64, vector_bytes) / element_bytes);
+}
+
+unsigned cg_usual_group(const cg_device *device)
+{
+    return cg_quirk_emulates_gpu(device) ? 8 : cg_device_is_cpu(device) ? 1 : 256;
 }
 
 uint64_t cg_compute_units(const cg_device *device)

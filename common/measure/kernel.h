@@ -65,8 +65,12 @@ void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argumen
 /* Work-groups of this size that fill a GPU, or let a CPU's threads finish together. */
 uint64_t cg_filling_groups(const cg_trial *trial, uint64_t group);
 
-/* Lanes of a native vector on a CPU, for elements of this size. It has 16 to 64 bytes. */
+/* Lanes of a native vector on a CPU, for elements of this size. It has 16 to 64 bytes, or else one
+ * lane if the runtime makes its vectors of work-items. */
 unsigned cg_native_width(const cg_device *device, size_t element_bytes);
+
+/* Work-items in a group that keeps the lanes full: 256 on a GPU, and on most CPUs 1. */
+unsigned cg_usual_group(const cg_device *device);
 
 /* At least 1, whatever the driver says. */
 uint64_t cg_compute_units(const cg_device *device);

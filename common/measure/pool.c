@@ -1,7 +1,6 @@
 #include "measure/pool.h"
 
 #include "base/os.h"
-#include "device/quirks.h"
 #include "measure/kernel.h"
 #include "measure/session.h"
 
@@ -11,14 +10,13 @@ static constexpr double CHUNK_S = 0.05;
 static constexpr int PAGE = 4096;
 
 /* Each work-group of `fill` and `compare` covers one tile. The chains are those of `spin`, and
- * come to twelve native vectors. */
+ * come to twelve native vectors, or to none if the device has no vectors. */
 cg_shape cg_pool_shape(const cg_device *device)
 {
     if (!cg_device_is_cpu(device))
         return (cg_shape){.width = 4, .group = 256};
     unsigned chains = 12 * cg_native_width(device, sizeof(cl_float)) / 16;
-    return (cg_shape){
-        .width = 16, .chains = cg_quirk_emulates_gpu(device) ? 0 : chains, .group = 1};
+    return (cg_shape){.width = 16, .chains = chains, .group = cg_usual_group(device)};
 }
 
 cg_kernel cg_pool_kernel(cg_trial *trial, const char *name)
@@ -226,12 +224,11 @@ static void fit_to_speed(cg_trial *trial)
     uint64_t affordable = (uint64_t)(rate * trial->session->timeout_s / 120);
     pool->chunk_bytes =
         cg_ok(trial) ? cg_floor_pow2(cg_max((uint64_t)(rate * CHUNK_S), CG_MIB)) : 0;
+    if (2 * affordable >= capacity->floor_bytes)
+        affordable = cg_max(affordable, capacity->floor_bytes);
     if (cg_ok(trial) && affordable < capacity->array_bytes) {
-        bool floor_in_reach = 2 * affordable >= capacity->floor_bytes;
-        cg_capacity_limit_arrays(
-            capacity, floor_in_reach ? cg_max(affordable, capacity->floor_bytes) : affordable);
-        if (!floor_in_reach)
-            pool->shortage = "the device is too slow to fill them within --timeout";
+        cg_capacity_limit_arrays(capacity, affordable);
+        pool->shortage = "the device is too slow to fill them within --timeout";
     }
 }
 

@@ -78,6 +78,19 @@ test_kernels_for_cpus_are_clean_under_oclgrind() {
     has stderr 'data race'
 }
 
+# Its loops end early if they are long, and its lanes stay empty if a group has one work-item.
+test_kernels_are_right_under_rusticl() {
+    export RUSTICL_ENABLE=llvmpipe
+    register libRusticlOpenCL.so.1
+    CLGAUGE=$BUILD/bin/clgauge
+    "$CLGAUGE" devices >/dev/null 2>&1 || skip "Rusticl is not installed"
+    measure 0 --check
+    rows '.*' '.status == "unsupported" or (.status == "ok" and (.note | test("dropped") | not))'
+    measure 0 --quick compute.int64 bandwidth.local math.add.fp32.latency
+    rows '.*' 'measured and (.note | test("dropped") | not)'
+    rows 'compute.int64|bandwidth.local' '.variant | test("group=8")'
+}
+
 test_devices_agrees_with_clinfo() {
     exits 0 "$CLGAUGE" devices --json
     clinfo --raw >clinfo.txt
