@@ -51,7 +51,7 @@ static void offer(cg_trial *trial, unsigned width, unsigned chains, const char *
     /* One instruction serves two lanes of half precision. */
     unsigned steps = (type->rule == RING ? 128 : type == &fp16 ? 2048 : 1024) / (width * chains);
     if (cg_device_is_cpu(trial->device) || trial->smallest)
-        steps = cg_quirk_emulates_gpu(trial->device) ? 16 : type->rule == DRIFT ? 8 : 2;
+        steps = cg_quirk_emulates_gpu(trial->device) ? 16 : type->rule == RING ? 2 : 8;
     cg_offer(trial, (cg_shape){width, chains, steps & ~1U, cg_usual_group(trial->device), kind});
 }
 
@@ -70,20 +70,21 @@ static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
 {
     unsigned native = cg_native_width(trial->device, cg_max(2, type->bytes));
     unsigned chains = cg_native_width(trial->device, sizeof(float)) >= 16 ? 16 : 12;
+    const char *kind = type->rule == MIXED ? "in_turns" : type->kind;
     if (trial->x) {
         unsigned registers = (unsigned)cg_max(1, trial->x / native);
-        offer(trial, (unsigned)trial->x, (unsigned)cg_max(4, chains / registers), type->kind);
+        offer(trial, (unsigned)trial->x, (unsigned)cg_max(4, chains / registers), kind);
         return;
     }
     offer(trial, native, type->rule == MIXED ? chains - 4 : chains,
-          type == &int8 ? IN_SHORTS : type->kind);
+          type == &int8 ? IN_SHORTS : kind);
     offer_instructions(trial, type);
     /* A runtime may understate its vectors, take only the standard ones, or fuse only if told. */
-    offer(trial, (unsigned)cg_min(16, 2 * native), native < 16 ? chains / 2 : 12, type->kind);
+    offer(trial, (unsigned)cg_min(16, 2 * native), native < 16 ? chains / 2 : 12, kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, native, 12, "fma");
     if (type->rule == MIXED)
-        offer(trial, native, chains, nullptr);
+        offer(trial, native, chains, kind);
 }
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)

@@ -103,15 +103,22 @@ uint packed_dot(uint a, uint b, uint x)
 
 #elif defined RULE_mixed
 /* As in a matrix product, one half-precision operand serves every sum. It alternates between h and
- * 1 - h, so each sum grows by its weight every two steps. */
-#define SET_UP                                               \
-    VECTOR(half) weights[CHAINS], h = CONVERT(half, x[0]);   \
-    EACH_CHAIN weights[chain] = CONVERT(half, x[chain])
-#define ROUND                                                                      \
-    EACH_STEP(STEPS)                                                               \
-    {                                                                              \
-        h = (half)one - h;                                                         \
-        EACH_CHAIN x[chain] += CONVERT(float, h) * CONVERT(float, weights[chain]); \
+ * 1 - h, so each sum grows by its weight every two steps. A CPU takes longer over that change than
+ * over a step's sums, so there several operands take turns, in opposite pairs. */
+#ifdef KIND_in_turns
+#define OPERANDS 4
+#else
+#define OPERANDS 1
+#endif
+#define SET_UP                                                                       \
+    VECTOR(half) weights[CHAINS], h[OPERANDS];                                       \
+    EACH_CHAIN weights[chain] = CONVERT(half, x[chain]);                             \
+    EACH_STEP(OPERANDS) h[step] = step % 2 ? (half)one - h[step - 1] : weights[step]
+#define ROUND                                                                                   \
+    EACH_STEP(STEPS)                                                                            \
+    {                                                                                           \
+        const VECTOR(half) operand = h[step % OPERANDS] = (half)one - h[step % OPERANDS];       \
+        EACH_CHAIN x[chain] += CONVERT(float, operand) * CONVERT(float, weights[chain]);        \
     }
 #endif
 
