@@ -193,8 +193,9 @@ static void prepare_image(cg_trial *trial)
         cg_wait(trial);
     }
     if (cg_usual_group(trial->device) == 1) {
-        cg_offer(trial, (cg_shape){4, 4, 2, 64, nullptr});
-        cg_offer(trial, (cg_shape){4, 16, 2, 1, nullptr});
+        /* PoCL 7 is fastest with one read in a loop, and Intel's runtime with many in a row. */
+        cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 16, 1, nullptr});
+        cg_offer(trial, (cg_shape){4, 64, 1, 1, nullptr});
     } else {
         cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 8, 128, nullptr});
         cg_offer(trial, (cg_shape){4, 1, trial->smallest ? 2 : 16, 32, nullptr});
