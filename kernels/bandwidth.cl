@@ -4,6 +4,15 @@
 typedef VECTOR(float) vector;
 typedef VECTOR(uint) words;
 
+/* llvmpipe loads each element of a vector singly, so wider elements halve its time. */
+#ifdef KIND_as_longs
+#define GET(space, type, array, at) AS(type, ((space const ulong8 *)(array))[at])
+#else
+#define GET(space, type, array, at) AS(type, (array)[at])
+#endif
+#define A GET(global, float, a, i)
+#define B GET(global, float, b, i)
+
 /* Offsets count work-groups: `first` in the buffers, and `first_sum` in the whole array. */
 #define STREAM_PARAMETERS                                                                   \
     global vector *restrict out, global const vector *restrict a,                           \
@@ -32,7 +41,7 @@ typedef VECTOR(uint) words;
 kernel void stream(STREAM_PARAMETERS)
 {
     words partial[CHAINS] = {0};
-    EACH_VECTOR(partial[chain] += AS(uint, a[i]));
+    EACH_VECTOR(partial[chain] += AS(uint, A));
     PUT_SUM(uint, partial);
 }
 #endif
@@ -41,7 +50,7 @@ kernel void stream(STREAM_PARAMETERS)
 kernel void stream(STREAM_PARAMETERS)
 {
     vector partial[CHAINS] = {0};
-    EACH_VECTOR(partial[chain] += a[i] * b[i]);
+    EACH_VECTOR(partial[chain] += A * B);
     PUT_SUM(float, partial);
 }
 #endif
@@ -59,13 +68,13 @@ kernel void stream(STREAM_PARAMETERS)
 #endif
 
 #ifdef OPERATION_copy
-#define RESULT a[i]
+#define RESULT A
 #elif defined OPERATION_scale
-#define RESULT factor *a[i]
+#define RESULT factor *A
 #elif defined OPERATION_add
-#define RESULT a[i] + b[i]
+#define RESULT A + B
 #elif defined OPERATION_triad
-#define RESULT a[i] + factor *b[i]
+#define RESULT A + factor *B
 #endif
 
 #ifdef RESULT
@@ -90,7 +99,7 @@ kernel void local_rows(global uint *sums, global const words *content, uint roun
     for (uint round = 0; round < rounds; round++) {
         local const words *column = rows + (item + round) % COLUMNS;
         UNROLLED for (uint step = 0; step < STEPS; step++)
-            partial[step % CHAINS] += column[step * COLUMNS];
+            partial[step % CHAINS] += GET(local, uint, column, step * COLUMNS);
     }
     uint total = item;
     EACH_CHAIN ADD_LANES(uint, total, partial[chain]);

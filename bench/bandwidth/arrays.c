@@ -42,7 +42,7 @@ static void offer_streams(cg_trial *trial, const cg_operation *op)
     const char *store = op->writes ? "nontemporal" : nullptr;
     if (cg_quirk_emulates_gpu(trial->device)) {
         /* More runs gain nothing there, and can take minutes to compile. */
-        offer_stream(trial, (cg_shape){16, 2, 512, cg_usual_group(trial->device), nullptr});
+        offer_stream(trial, (cg_shape){16, 2, 512, cg_usual_group(trial->device), "as_longs"});
     } else if (cg_device_is_cpu(trial->device)) {
         /* Whole cache lines in long runs. Several runs at once keep more prefetches in flight. */
         offer_stream(trial, (cg_shape){16, op->writes ? 1 : 4, 4096, 1, store});

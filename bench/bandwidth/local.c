@@ -16,10 +16,10 @@ const char *cg_bandwidth_lacks_local(const cg_device *device)
     return device->local_bytes >= LOCAL_BYTES ? nullptr : "it needs 16 KiB of local memory";
 }
 
-static void offer_local(cg_trial *trial, unsigned width, unsigned chains)
+static void offer_local(cg_trial *trial, unsigned width, unsigned chains, const char *kind)
 {
     cg_offer(trial, (cg_shape){width, chains, LOCAL_BYTES / (COLUMNS * width * CG_WORD),
-                               cg_usual_group(trial->device), nullptr});
+                               cg_usual_group(trial->device), kind});
 }
 
 static void prepare_local(cg_trial *trial)
@@ -29,13 +29,15 @@ static void prepare_local(cg_trial *trial)
     for (uint32_t i = 0; self->content && i < LOCAL_BYTES / CG_WORD; i++)
         self->content[i] = (uint32_t)cg_hash(i);
     self->content_buffer = cg_buffer_of(trial, self->content, LOCAL_BYTES);
-    if (cg_device_is_cpu(trial->device)) {
-        offer_local(trial, (unsigned)cg_max(4, cg_native_width(trial->device, CG_WORD)), 4);
-        offer_local(trial, 16, 2);
+    if (cg_quirk_emulates_gpu(trial->device)) {
+        offer_local(trial, 16, 2, "as_longs");
+    } else if (cg_device_is_cpu(trial->device)) {
+        offer_local(trial, cg_native_width(trial->device, CG_WORD), 4, nullptr);
+        offer_local(trial, 16, 2, nullptr);
     } else {
-        offer_local(trial, 4, 1);
-        offer_local(trial, 2, 2);
-        offer_local(trial, 1, 4);
+        offer_local(trial, 4, 1, nullptr);
+        offer_local(trial, 2, 2, nullptr);
+        offer_local(trial, 1, 4, nullptr);
     }
 }
 
