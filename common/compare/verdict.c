@@ -28,6 +28,9 @@ const char *cg_verdict_name(cg_verdict verdict)
 cg_steadiness cg_steadiness_of(const cg_row *row)
 {
     bool gpu = strcmp(row->device_type, "gpu") == 0, cpu = strcmp(row->device_type, "cpu") == 0;
+    /* An error on fixed inputs is the same every time, but for rounding in a saved file. */
+    if (strcasecmp(row->unit, "ulp") == 0)
+        return (cg_steadiness){0.001, 0.10};
     /* A time of half a millisecond or more is one of work, and behaves as its rate would. */
     bool rate = cg_row_is_rate(row), micro = strcasecmp(row->unit, "us") == 0;
     if (!rate && !(micro && row->value >= 500)) {
@@ -90,7 +93,9 @@ static scatter scatter_of(const cg_cell *cell)
 static cg_judgement judge_figures(const cg_cell *before, const cg_cell *after, cg_standard standard)
 {
     cg_steadiness one = cg_steadiness_of(before->row), other = cg_steadiness_of(after->row);
-    double usual = fmax(fmax(one.spread, other.spread), standard.shared ? SHARED : 0);
+    double usual = fmax(one.spread, other.spread);
+    if (standard.shared && usual == ON_CHIP)
+        usual = SHARED;
     double threshold =
         isnan(standard.threshold) ? fmax(one.threshold, other.threshold) : standard.threshold;
     scatter a = scatter_of(before), b = scatter_of(after);

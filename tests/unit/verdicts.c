@@ -97,6 +97,14 @@ TEST(a_thread_that_wakes_on_another_core_is_no_regression)
     assert_int_equal(verdict_on_time("gpu", 0.27, 3.3), CG_WORSE);
 }
 
+TEST(accuracy_is_judged_from_one_run)
+{
+    const cg_row kind = kind_of("cpu", "ulp", "lower");
+    assert_int_equal(verdict_on(kind, 1.932, 1.932, 0, 1), CG_SAME);
+    assert_int_equal(verdict_on(kind, 1.932, 2.4, 0, 1), CG_WORSE);
+}
+
 RUN_TESTS(T(student_matches_its_table), T(identical_runs_are_seldom_flagged),
           T(real_changes_are_caught_in_their_direction),
-          T(a_thread_that_wakes_on_another_core_is_no_regression))
+          T(a_thread_that_wakes_on_another_core_is_no_regression),
+          T(accuracy_is_judged_from_one_run))
