@@ -7,19 +7,26 @@ static const cg_sweep fine = {"bytes", CG_KIB, 512 * CG_MIB, 2, .halves = true, 
 static const cg_sweep coarse = {.unit = "bytes", 4 * CG_KIB, 512 * CG_MIB, 2};
 static const cg_sweep strides = {.unit = "words apart", 1, 64, 2};
 
-#define LEVEL(name, meaning, unit, ...)                                                     \
+#define LEVEL(name, meaning, unit, lacks, ...)                                              \
     {"memory." name, &(unit), meaning, &cg_memory_level, &(const cg_question){__VA_ARGS__}, \
-     nullptr,        nullptr}
-#define CACHE(n, which)                                                                       \
-    LEVEL("l" #n ".size", "The largest working set that the " which " cache serves", size, n, \
-          true),                                                                              \
-        LEVEL("l" #n ".latency", "The latency on that cache's plateau", cg_nanoseconds, n, false)
+     lacks,          nullptr}
+#define CACHE(n, which)                                                                    \
+    LEVEL("l" #n ".size", "The largest working set that the " which " cache serves", size, \
+          hides_caches, n, true),                                                          \
+        LEVEL("l" #n ".latency", "The latency on that cache's plateau", cg_nanoseconds,    \
+              hides_caches, n, false)
 #define SPACE(name, meaning, lacks) \
     {"memory." name ".latency", &cg_nanoseconds, meaning, &cg_memory_chase, name, lacks, nullptr}
 
 static const char *lacks_images(const cg_device *device)
 {
     return device->images ? nullptr : "the device has no images";
+}
+
+static const char *hides_caches(const cg_device *device)
+{
+    return cg_quirk_emulates_gpu(device) ? "the runtime's loads are too slow to tell caches apart"
+                                         : nullptr;
 }
 
 static const cg_case cases[] = {
@@ -29,7 +36,7 @@ static const cg_case cases[] = {
     CACHE(1, "first"),
     CACHE(2, "second"),
     CACHE(3, "third"),
-    LEVEL("main.latency", "The latency on the last plateau", cg_nanoseconds, 0, false),
+    LEVEL("main.latency", "The latency on the last plateau", cg_nanoseconds, nullptr, 0, false),
     SPACE("local", "The same chase in 4 KiB of local memory", nullptr),
     SPACE("constant", "The same in constant memory", nullptr),
     SPACE("image", "The same in an image", lacks_images),

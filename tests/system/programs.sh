@@ -86,6 +86,7 @@ test_kernels_are_right_under_rusticl() {
     "$CLGAUGE" devices >/dev/null 2>&1 || skip "Rusticl is not installed"
     measure 0 --check
     rows '.*' '.status == "unsupported" or (.status == "ok" and (.note | test("dropped") | not))'
+    rows 'memory.l[123].*' 'lost("unsupported"; "too slow")'
     measure 0 --quick compute.int64 bandwidth.local math.add.fp32.latency
     rows '.*' 'measured and (.note | test("dropped") | not)'
     rows 'compute.int64|bandwidth.local' '.variant | test("group=8")'
