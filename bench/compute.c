@@ -76,15 +76,14 @@ static void offer_for_cpu(cg_trial *trial, const arithmetic *type)
         offer(trial, (unsigned)trial->x, (unsigned)cg_max(4, chains / registers), kind);
         return;
     }
-    offer(trial, native, type->rule == MIXED ? chains - 4 : chains,
-          type == &int8 ? IN_SHORTS : kind);
+    offer(trial, native, chains, type == &int8 ? IN_SHORTS : kind);
     offer_instructions(trial, type);
     /* A runtime may understate its vectors, take only the standard ones, or fuse only if told. */
     offer(trial, (unsigned)cg_min(16, 2 * native), native < 16 ? chains / 2 : 12, kind);
     if (type == &fp32 || type == &fp64)
         offer(trial, native, 12, "fma");
     if (type->rule == MIXED)
-        offer(trial, native, chains, kind);
+        offer(trial, native, chains - 4, kind);
 }
 
 static void offer_for_gpu(cg_trial *trial, const arithmetic *type)
