@@ -79,7 +79,7 @@ test_a_sabotaged_kernel_is_wrong() {
     FAULT_FROM='round < rounds' FAULT_TO='round + 1 < rounds' FAULT_KERNEL=-DRULE_ \
         with_faults rewrite measure 1 --quick compute.fp32 compute.int32
     rows '.*' 'lost("wrong"; "differ")'
-    FAULT_FROM='a[i] + b[i]' FAULT_TO='a[i] + a[i]' with_faults rewrite measure 1 --check bandwidth.add
+    FAULT_FROM='RESULT A + B' FAULT_TO='RESULT A + A' with_faults rewrite measure 1 --check bandwidth.add
     rows bandwidth.add 'lost("wrong"; "words")'
 }
 
