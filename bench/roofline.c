@@ -44,6 +44,8 @@ static void prepare(cg_trial *trial)
         unsigned chains = (unsigned)cg_max(1, cg_native_width(trial->device, CG_WORD) / 2);
         cg_shape shape = {lanes, trial->x < 16 ? 4 : chains, steps, cg_usual_group(trial->device),
                           nullptr};
+        if (cg_quirk_emulates_gpu(trial->device) && words_of(trial) == 1)
+            shape.kind = "as_longs";
         cg_offer(trial, shape);
         /* Some processors read one stream faster than several. */
         shape.kind = "one_stream";

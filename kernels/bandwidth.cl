@@ -4,12 +4,6 @@
 typedef VECTOR(float) vector;
 typedef VECTOR(uint) words;
 
-/* llvmpipe loads each element of a vector singly, so wider elements halve its time. */
-#ifdef KIND_as_longs
-#define GET(space, type, array, at) AS(type, ((space const ulong8 *)(array))[at])
-#else
-#define GET(space, type, array, at) AS(type, (array)[at])
-#endif
 #define A GET(global, float, a, i)
 #define B GET(global, float, b, i)
 

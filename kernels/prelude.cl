@@ -22,6 +22,13 @@
 /* One step of a chain that no compiler can shorten: four integer operations. */
 #define CHURN(x, addend) (x = (x ^ x >> 15) * 0x2c1b3c6dU + (addend))
 
+/* llvmpipe loads each element of a vector singly, so wider elements halve its time. */
+#ifdef KIND_as_longs
+#define GET(space, type, array, at) AS(type, ((space const ulong8 *)(array))[at])
+#else
+#define GET(space, type, array, at) AS(type, (array)[at])
+#endif
+
 /* The store bypasses the caches, which saves reading each line before it is overwritten. */
 #ifdef KIND_nontemporal
 #define PUT(value, to) __builtin_nontemporal_store(value, to)

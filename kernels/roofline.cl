@@ -27,6 +27,8 @@ kernel void roofline(global uint *sums, global const vector *restrict data, uint
         vector x[CHAINS];
 #ifdef KIND_one_stream
         EACH_CHAIN x[chain] = (data + run * (CHAINS * GROUP))[chain * GROUP];
+#elif defined KIND_as_longs
+        EACH_CHAIN x[chain] = GET(global, float, data, (chain * runs + run) * GROUP);
 #else
         EACH_CHAIN x[chain] = data[(chain * runs + run) * GROUP];
 #endif
