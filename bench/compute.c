@@ -143,12 +143,15 @@ static void select_variant(cg_trial *trial)
     const arithmetic *type = trial->detail;
     state *self = trial->state;
     build(trial, type, self);
-    /* Enough work-items for a GPU to be full, and for a CPU's threads to finish together. */
-    uint64_t items = cg_compute_units(trial->device) * 2048;
-    /* Half precision is exact for too few rounds to fill a launch with fewer. */
-    if (cg_device_is_cpu(trial->device))
-        items = items / (type == &fp16 ? 2 : 16) * self->kernel.group;
-    self->groups = trial->smallest ? 2 + PERIOD / self->kernel.group : items / self->kernel.group;
+    /* Enough groups for a GPU to be full, and for a CPU's threads to finish together. Half
+     * precision is exact for too few rounds to fill a launch with fewer. */
+    uint64_t units = cg_compute_units(trial->device);
+    if (trial->smallest)
+        self->groups = 2 + PERIOD / self->kernel.group;
+    else if (cg_device_is_cpu(trial->device))
+        self->groups = units * (type == &fp16 ? 1024 : 128);
+    else
+        self->groups = units * 2048 / self->kernel.group;
     self->sums = cg_sums(trial, self->groups * self->kernel.group);
     uint64_t gain = type->rule == MIXED ? 8 * trial->shape.steps : 1;
     trial->most =
