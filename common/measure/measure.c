@@ -140,6 +140,8 @@ static size_t search(row *now, candidate *ranked)
     cg_trial *trial = &now->trial;
     size_t count = 0;
     double best_cost = INFINITY;
+    /* A spell that began before a headline figure's samples may end before the look after them. */
+    bool watchful = trial->variant_count > 1 || !trial->x;
     while (now->tried < trial->variant_count && count < variants_wanted(trial) && cg_ok(trial)) {
         if (count && cg_os_seconds() > spare_time_end(now))
             break;
@@ -148,7 +150,7 @@ static size_t search(row *now, candidate *ranked)
         do {
             start_s = cg_os_seconds();
             ranked[count] = try_shape(now, best_cost);
-        } while (trial->variant_count > 1 && met_slow_spell(now, start_s));
+        } while (watchful && met_slow_spell(now, start_s));
         if (survives(now))
             best_cost = fmin(best_cost, ranked[count++].cost);
     }

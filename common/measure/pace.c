@@ -14,6 +14,11 @@ static constexpr double FAR_OFF = 1.3;   /* beyond what turbo and vector clock l
  * placed afresh when they wake, so a nap ends such a slow spell sooner than more work does. */
 static constexpr double NAP_S = 0.02;
 
+/* Any one launch can be delayed, so a device counts as slow only if several in a row are. It takes
+ * fewer to time a step again than to call a row noisy: a spell may be about to end. */
+static constexpr int SLOW_FOR_RETRY = 3;
+static constexpr int SLOW_FOR_NOISE = 8;
+
 static constexpr int GROUPS_EACH = 16; /* of the reference launch, for each compute unit */
 static constexpr int SEEDS = 4;
 static constexpr int AUDITED = 16;
@@ -155,14 +160,13 @@ void cg_pace_calibrate(cg_trial *trial)
     check(trial, session->pace_rounds);
 }
 
-static double change_of(cg_trial *trial)
+static double change_of(cg_trial *trial, int launches)
 {
     cg_session *session = trial->session;
     spinner spin;
     prepare_spinner(trial, &spin);
-    /* Any one launch can be delayed; the device is slow only if several in a row are. */
     double best_s = INFINITY;
-    for (int i = 0; i < 8 && best_s > FAR_OFF * session->pace_s; i++)
+    for (int i = 0; i < launches && best_s > FAR_OFF * session->pace_s; i++)
         best_s = fmin(best_s, shortest(trial, session->pace_rounds, 1));
     if (!cg_ok(trial))
         return 1;
@@ -172,13 +176,18 @@ static double change_of(cg_trial *trial)
     return change > FAR_OFF || change < 1 / FAR_OFF ? change : 1;
 }
 
-double cg_pace_change(cg_session *session)
+static double change_in(cg_session *session, int launches)
 {
     cg_trial trial;
     cg_trial_begin(&trial, session);
-    double change = change_of(&trial);
+    double change = change_of(&trial, launches);
     cg_trial_end(&trial);
     return change;
+}
+
+double cg_pace_change(cg_session *session)
+{
+    return change_in(session, SLOW_FOR_NOISE);
 }
 
 bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
@@ -189,7 +198,7 @@ bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
     bool slowed = false;
     while (watches_for_spells(trial) && session->lost_s < allowed_s &&
            cg_os_seconds() < deadline_s) {
-        double change = cg_pace_change(session);
+        double change = change_in(session, SLOW_FOR_RETRY);
         slowed |= change != 1;
         if (change != 1) {
             session->lost_s += cg_os_seconds() - since_s;

@@ -211,6 +211,16 @@ test_a_slow_spell_is_waited_out_unless_it_lasts() {
     rows compute.fp32 '.status == "noisy" and (.note | test("throttled or shared"))'
 }
 
+test_a_slow_spell_that_ends_just_after_the_samples_is_noticed() {
+    measure 0 --quick compute.int16
+    usual=$(jq '.[0].value' rows.json)
+    # The first begins with the samples, the second in the search among this row's one variant.
+    for faults in 'late=0 slow_spell=5' slow_spell=1; do
+        FAULT_KERNEL=-DBITS=16 with_faults "$faults" measure 0 --quick compute.int16 --repeat 3
+        holds rows.json "any(.value > $usual / 3)"
+    done
+}
+
 test_a_slow_spell_that_covers_the_warm_up_is_noticed() {
     [ "$(lscpu --parse=core | grep -v '#' | sort -u | wc -l)" -ge 2 ] || skip "there is one core"
     # Only launches of one work-group are spared, which leaves the others slower than one thread.
