@@ -35,7 +35,8 @@ static bool smooth(curve *self, size_t count, cg_error *reason)
     double least = INFINITY;
     for (size_t i = self->count; i-- > 0;) {
         least = fmin(least, raw[i].value);
-        self->points[i] = (cg_point){raw[i].x, least, raw[i].noisy};
+        self->points[i] = raw[i];
+        self->points[i].value = least;
         disturbed += raw[i].value > FLAT * least;
     }
     return 4 * disturbed <= self->count ||
@@ -96,6 +97,11 @@ static bool find_size(const curve *self, const level *cache, cg_estimate *size, 
     size_t i = cache->first;
     while (self->points[i + 1].value < between)
         i++;
+    /* Another thread on the same core takes a part of the first cache at most times. A launch laps
+     * so small a set many times, so a single fast one shows that it fits. */
+    bool first = cache == self->levels;
+    if (first && self->points[i + 1].least < between)
+        i++;
     *size = (cg_estimate){self->points[i].x, self->points[i - 1].x, self->points[i + 1].x};
 
     /* Another program that takes a part of the cache for a while brings the edge forward, and the
@@ -106,6 +112,8 @@ static bool find_size(const curve *self, const level *cache, cg_estimate *size, 
             return cg_error_set(reason, "unclear: the latency curve is disturbed at the edge");
     if (self->points[i].noisy || self->points[i + 1].noisy)
         cg_error_set(reason, "the latency was not steady at the edge");
+    else if (first && self->points[i].value > DIP * cache->latency.value)
+        cg_error_set(reason, "the latency rises before the edge, as when a core is shared");
     return !is_gradual(self->points[cache->last].x, 2 * size->value, reason);
 }
 

@@ -41,6 +41,7 @@ typedef struct {
 /* Of a sweep. The value is NAN where there is no figure. */
 typedef struct {
     double x, value;
+    double least; /* of the samples */
     bool noisy;
 } cg_point;
 

@@ -37,6 +37,7 @@ static cg_stopping stopping_for(const cg_trial *trial, const cg_case *of)
         rule = (cg_stopping){.least_s = 0.015, .doubt_s = 0.04, .most_s = 0.1};
     else if (trial->session->mode == CG_MODE_QUICK)
         rule = (cg_stopping){.least_s = 0.015, .doubt_s = 0.1, .most_s = 0.1};
+    rule.least_s = fmax(rule.least_s, trial->sampling_s);
     rule.quantile = of->experiment->quantile > 0 ? of->experiment->quantile : 0.5;
     rule.limit_s = fmin(trial->session->timeout_s / 4, 10 * rule.most_s + 1);
     return rule;

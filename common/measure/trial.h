@@ -32,6 +32,7 @@ struct cg_trial {
     uint64_t least, most; /* sizes of a launch; both 1 at first */
     bool needs_most;      /* no smaller launch answers the question */
     double launch_s;      /* how long a launch should last, if the default is too short */
+    double sampling_s;    /* the same for the sampling, however steady the samples are */
     const char *remark;   /* goes in the note of a measured row */
     double elapsed_s;     /* by a launch that times itself, in place of the host's clock */
 

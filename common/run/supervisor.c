@@ -126,6 +126,14 @@ static cg_row row_of(const cg_device *device, const cg_job *job, const cg_outcom
                     .note = outcome->note.text};
 }
 
+static cg_point point_of(const cg_row *row, const cg_outcome *outcome)
+{
+    cg_point point = {row->x, row->value, row->value, row->status == CG_NOISY};
+    for (size_t i = 0; i < outcome->sample_count; i++)
+        point.least = fmin(point.least, outcome->samples[i]);
+    return point;
+}
+
 static void echo_log(const char *log)
 {
     while (*log) {
@@ -145,7 +153,7 @@ static bool record(supervisor *self, const cg_job *job)
     if (job->of->sweep && job->request.x == job->of->sweep->first)
         self->point_count = 0;
     if (job->of->sweep && self->point_count < CG_COUNT(self->curve))
-        self->curve[self->point_count++] = (cg_point){row.x, row.value, row.status == CG_NOISY};
+        self->curve[self->point_count++] = point_of(&row, outcome);
     cg_os_take_log(&self->worker, self->log, sizeof self->log);
     if (campaign->verbose || (campaign->shows_failures && row.status == CG_FAILED)) {
         cg_progress_clear(&self->progress);

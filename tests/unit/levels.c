@@ -19,6 +19,12 @@ static const double epyc_disturbed[POINTS] = {
     4.54, 4.61, 4.56, 4.85, 5.33, 6.81, 13.9, 18.6, 15.6, 16.9, 18.4, 37.3, 24.3,
     47.1, 97.6, 95.5, 136,  141,  154,  156,  160,  160,  163,  165,  169,  181};
 
+/* Another with 32 KiB and 512 KiB, on a shared core. The fastest launch at 32 KiB took 2.41. */
+static const double epyc_shared[POINTS] = {
+    1.67, 1.69, 1.69, 1.75, 1.76, 1.77, 1.77, 1.78, 1.81, 2.19, 3.59, 4.39, 4.49,
+    4.54, 4.59, 5.08, 6.63, 8.24, 11.9, 15.4, 17.1, 18.1, 18.4, 18.9, 19.1, 20.7,
+    35.6, 118,  132,  139,  133,  148,  150,  153,  151,  157,  153,  152,  161};
+
 /* A Xeon with 48 KiB and 2 MiB, whose share of the third cache comes and goes. */
 static const double xeon[POINTS] = {2.24, 2.24, 2.33, 2.25, 2.38, 2.29, 2.27, 2.41, 2.38, 2.44,
                                     2.38, 2.49, 7.13, 7.25, 7.12, 7.39, 7.2,  7.22, 7.1,  6.95,
@@ -33,15 +39,21 @@ static double size_at(size_t point)
 }
 
 /* NAN if it does not tell. */
-static double ask(const double *latencies, size_t level, bool size)
+static double ask_with(const double *latencies, const double *fastest, size_t level, bool size)
 {
     cg_point curve[POINTS];
     for (size_t i = 0; i < POINTS; i++)
-        curve[i] = (cg_point){size_at(i), latencies[i], false};
+        curve[i] = (cg_point){size_at(i), latencies[i], fastest[i], false};
     cg_estimate figure;
+    why = (cg_error){};
     return cg_memory_level.derive(curve, POINTS, &(cg_question){level, size}, &figure, &why)
                ? figure.value
                : NAN;
+}
+
+static double ask(const double *latencies, size_t level, bool size)
+{
+    return ask_with(latencies, latencies, level, size);
 }
 
 static void assert_unclear(double answer)
@@ -59,6 +71,23 @@ TEST(recorded_curves)
     assert_unclear(ask(epyc_without_a_third, 3, true));
     assert_unclear(ask(epyc_disturbed, 2, true));
     assert_true(ask(xeon, 1, true) == 48 * CG_KIB && ask(xeon, 2, true) == 2 * CG_MIB);
+}
+
+TEST(one_fast_launch_shows_the_size_of_a_shared_first_cache)
+{
+    double fastest[POINTS];
+    memcpy(fastest, epyc_shared, sizeof fastest);
+    assert_true(size_at(10) == 32 * CG_KIB && ask(epyc_shared, 1, true) == 24 * CG_KIB);
+    assert_has(why.text, "before the edge");
+    assert_true(ask(epyc, 1, true) > 0 && !why.text[0]);
+    fastest[10] = 2.41;
+    assert_true(ask_with(epyc_shared, fastest, 1, true) == 32 * CG_KIB);
+
+    /* A launch may cover only a lucky part of a larger set. */
+    for (size_t i = 12; i < POINTS; i++)
+        fastest[i] = fmin(fastest[i], epyc_shared[12]);
+    for (size_t level = 2; level <= 3; level++)
+        assert_true(ask_with(epyc_shared, fastest, level, true) == ask(epyc_shared, level, true));
 }
 
 /* A cache is left gradually, as under random replacement. Spikes only add time. */
@@ -113,5 +142,5 @@ TEST(curves_without_steps_are_unclear)
     assert_true(ask(cut, 1, true) == 48 * CG_KIB);
 }
 
-RUN_TESTS(T(recorded_curves), T(made_up_hierarchies_are_found_or_called_unclear),
-          T(curves_without_steps_are_unclear))
+RUN_TESTS(T(recorded_curves), T(one_fast_launch_shows_the_size_of_a_shared_first_cache),
+          T(made_up_hierarchies_are_found_or_called_unclear), T(curves_without_steps_are_unclear))
