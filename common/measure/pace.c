@@ -193,8 +193,10 @@ double cg_pace_change(cg_session *session)
 bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
 {
     cg_session *session = trial->session;
-    /* Sweeps leave half of the time to the headline figures. */
-    const double allowed_s = (1.5 + 0.1 * (since_s - session->opened_s)) / (trial->x ? 2 : 1);
+    /* Among many cores, a slowdown is seldom one shared core. It is rather the load on the host,
+     * which outlasts any wait. Sweeps leave half of the time to the headline figures. */
+    const double share = 0.2 / (double)cg_max(2, cg_compute_units(trial->device));
+    const double allowed_s = (1.5 + share * (since_s - session->opened_s)) / (trial->x ? 2 : 1);
     bool slowed = false;
     while (watches_for_spells(trial) && session->lost_s < allowed_s &&
            cg_os_seconds() < deadline_s) {
