@@ -4,6 +4,9 @@
 
 height = top + bottom + 260
 
+# On a linear axis, main memory's latency would flatten the steps between the caches.
+logarithmic = highest > 10 * lowest
+
 # A roofline is drawn under each device's own peak[d] and slope[d].
 roof(d, x) = peak[d] > 0 ? (x * slope[d] < peak[d] ? x * slope[d] : peak[d]) : NaN
 do for [d = 1:|device|] {
