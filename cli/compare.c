@@ -78,8 +78,7 @@ int cg_command_compare(int argc, char **argv)
     const cg_usage_text usage = {
         "clgauge compare", "RUN...",
         "With one run, puts its devices side by side. With more, judges each against the first.\n"
-        "A RUN is a run's folder, a results file of clgauge or clpeak 2, or a reference run's "
-        "name.",
+        "A RUN is a run's folder, a results file of clgauge or clpeak, or a reference run's name.",
         options};
     int first = 0, status = cg_options_parse(&usage, argc, argv, &first);
     if (status != CG_PROCEED)

@@ -34,7 +34,7 @@ $(BUILD)/obj/tests/%: OWN_FLAGS += -Icli -Ibench
 $(BUILD)/tests/unit/%: $(call objects,tests/unit/%.c cli/diagnosis.c bench/memory/levels.c) \
 	$(call objects,$(wildcard bench/matrix/*.c)) $(HARNESS)
 	@mkdir -p $(@D)
-	$(LINK) -lcmocka $(HARNESS_LIBS) $(LDLIBS)
+	$(LINK) -lcmocka -ljansson $(HARNESS_LIBS) $(LDLIBS)
 
 $(BUILD)/tests/layer.so: $(wildcard tests/layer/*) | $(BUILD)/ready
 	@mkdir -p $(@D)

@@ -75,7 +75,10 @@ bool cg_read_results(const char *path, cg_rows *rows, cg_error *error)
         layouts[1].required[i] = cg_columns[i].required;
     }
     cg_import import = {.rows = rows};
-    bool whole = cg_sheet_read(path, layouts, CG_COUNT(layouts), &import, error);
+    const char *suffix = strrchr(path, '.');
+    bool whole = suffix && strcasecmp(suffix, ".json") == 0
+                     ? cg_clpeak_read_json(path, &import, error)
+                     : cg_sheet_read(path, layouts, CG_COUNT(layouts), &import, error);
     cg_intern_free(&import.readings);
     cg_intern_free(&import.figures);
     if (whole)

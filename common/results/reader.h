@@ -1,4 +1,4 @@
-/* Reads a results file: clgauge's own, or one that clpeak 2 wrote with --csv-file. */
+/* Reads a results file: clgauge's own, the CSV of clpeak 2, or clpeak 3's if it is named *.json. */
 #ifndef CG_READER_H
 #define CG_READER_H
 

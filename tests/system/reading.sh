@@ -71,6 +71,34 @@ END
     holds stdout '.comparisons[0].rows | length == 1 and .[0].before.value == 90 and .[0].verdict == "better"'
 }
 
+test_the_json_of_clpeak_is_a_run() {
+    cat >card.json <<'END'
+{"backend": "OpenCL", "platform": "Maker", "name": "Card\tgx100", "driver": "1.0", "type": "gpu", "tests": [
+  {"id": "single_precision_compute", "unit": "FLOPS", "metrics": [{"id": "float", "value": 2e12}, {"id": "float2", "value": 1e12}]},
+  {"id": "half_precision_compute", "unit": "FLOPS", "metrics": [{"id": "half", "status": "unsupported", "reason": "none"}]},
+  {"id": "mixed_precision_compute", "unit": "FLOPS", "metrics": [{"id": "mp", "value": 2e12}]},
+  {"id": "transfer_bandwidth", "unit": "B/s", "metrics": [{"id": "h2d_pinned", "value": 5e10}, {"id": "d2h_pinned", "status": "error"}]},
+  {"id": "kernel_launch_latency", "unit": "s", "metrics": [{"id": "dispatch", "value": 4e-6}]}]}
+END
+    printf '\357\273\277' >run.json
+    jq '{schema: "clpeak/run", format_version: 3, devices: [., ., .backend = "CUDA"]}' card.json >>run.json
+    exits 0 "$CLGAUGE" export run.json --format json
+    holds stdout '.results | group_by(.device) | length == 2 and (.[0] | map([.metric, (.value | numbers | round) // .status])
+        == [["compute.fp32", 2000], ["compute.fp16", "unsupported"], ["transfer.h2d.pinned", 50],
+            ["transfer.d2h.pinned", "failed"], ["launch.dispatch", 4]])'
+    holds stdout '.results[0] | .device_type == "gpu" and .device_name == "Card gx100"'
+
+    sed 's/"format_version": 3/"format_version": 4/' run.json >bad.json
+    exits 2 "$CLGAUGE" compare bad.json
+    has stderr "clpeak's format 3"
+    sed 's|B/s|bit/s|' run.json >bad.json
+    exits 2 "$CLGAUGE" compare bad.json
+    has stderr "the unit 'bit/s'"
+    head -n 9 run.json >bad.json
+    exits 2 "$CLGAUGE" compare bad.json
+    has stderr 'bad.json:10: it is not JSON'
+}
+
 test_exports() {
     results run.csv card:m.rate:5 card:m.lost:failed
     echo 1,card,gpu,Card,Maker,1.0,m.time,,,7,us,lower,host,ok, >>run.csv
