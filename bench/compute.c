@@ -163,8 +163,8 @@ static double launch(cg_trial *trial, uint64_t rounds)
 {
     const state *self = trial->state;
     const cg_shape *shape = &trial->shape;
-    CG_RUN(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->seed_buffer),
-           CG_UINT(rounds), CG_UINT(1));
+    CG_DEAL(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->seed_buffer),
+            CG_UINT(rounds), CG_UINT(1));
     uint64_t lanes = self->groups * shape->group * shape->chains * shape->width;
     return (double)lanes * (double)rounds * shape->steps * (trial->detail == &dot8 ? 8 : 2);
 }

@@ -83,10 +83,10 @@ static double launch(cg_trial *trial, uint64_t bytes)
 {
     const state *self = trial->state;
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);)
-        CG_RUN(trial, self->kernel, part.bytes / self->group_bytes, CG_MEM(self->sums),
-               CG_MEM(self->data->pieces[part.piece]), CG_UINT(part.offset / self->group_bytes),
-               CG_UINT(part.at / self->group_bytes), CG_UINT(self->runs),
-               CG_UINT(trial->x / trial->shape.steps), CG_UINT(1));
+        CG_DEAL(trial, self->kernel, part.bytes / self->group_bytes, CG_MEM(self->sums),
+                CG_MEM(self->data->pieces[part.piece]), CG_UINT(part.offset / self->group_bytes),
+                CG_UINT(part.at / self->group_bytes), CG_UINT(self->runs),
+                CG_UINT(trial->x / trial->shape.steps), CG_UINT(1));
     return 2 * (double)trial->x * (double)bytes / CG_WORD / words_of(trial);
 }
 

@@ -11,10 +11,10 @@ typedef VECTOR(uint) words;
 #define STREAM_PARAMETERS                                                                   \
     global vector *restrict out, global const vector *restrict a,                           \
         global const vector *restrict b, global uint *restrict sums, uint first, uint first_sum, \
-        float factor
+        float factor DEALING
 
 #define EACH_VECTOR(statement)                                                          \
-    const size_t start = (first + get_group_id(0)) * (CHAINS * STEPS * GROUP) + get_local_id(0); \
+    const size_t start = (first + GROUP_ID) * (CHAINS * STEPS * GROUP) + get_local_id(0); \
     for (uint step = 0; step < STEPS; step++)                                           \
         EACH_CHAIN                                                                      \
         {                                                                               \
@@ -23,29 +23,33 @@ typedef VECTOR(uint) words;
         }
 
 /* Sums the partial results of a work-group into its place. */
-#define PUT_SUM(type, partial)                            \
+#define PUT_SUM(type, partial, group)                     \
     type total = 0;                                       \
     EACH_CHAIN if (chain) partial[0] += partial[chain];   \
     ADD_LANES(type, total, partial[0]);                   \
     ADD_GROUP(type, total);                               \
     if (get_local_id(0) == 0)                             \
-    sums[first_sum + get_group_id(0)] = as_uint(total)
+    sums[first_sum + (group)] = as_uint(total)
 
 #ifdef OPERATION_read
 kernel void stream(STREAM_PARAMETERS)
 {
+    BEGIN_GROUP;
     words partial[CHAINS] = {0};
     EACH_VECTOR(partial[chain] += AS(uint, A));
-    PUT_SUM(uint, partial);
+    PUT_SUM(uint, partial, GROUP_ID);
+    END_GROUP;
 }
 #endif
 
 #ifdef OPERATION_dot
 kernel void stream(STREAM_PARAMETERS)
 {
+    BEGIN_GROUP;
     vector partial[CHAINS] = {0};
     EACH_VECTOR(partial[chain] += A * B);
-    PUT_SUM(float, partial);
+    PUT_SUM(float, partial, GROUP_ID);
+    END_GROUP;
 }
 #endif
 
@@ -57,7 +61,9 @@ kernel void stream(STREAM_PARAMETERS)
 {
     const uint skipped = (first_sum - first) * (CHAINS * STEPS * GROUP * WIDTH);
     const words base = (LOAD(lane_numbers) + skipped) * WRITE_STEP;
+    BEGIN_GROUP;
     EACH_VECTOR(PUT(base + (uint)i * (WIDTH * WRITE_STEP), (global words *)out + i));
+    END_GROUP;
 }
 #endif
 
@@ -74,21 +80,24 @@ kernel void stream(STREAM_PARAMETERS)
 #ifdef RESULT
 kernel void stream(STREAM_PARAMETERS)
 {
+    BEGIN_GROUP;
     EACH_VECTOR(PUT(RESULT, out + i));
+    END_GROUP;
 }
 #endif
 
 #ifdef OPERATION_local
 /* Local memory holds STEPS rows of COLUMNS vectors. In each round a work-item sums one column, and
  * then moves on to the next, so that no load can leave the loop. */
-kernel void local_rows(global uint *sums, global const words *content, uint rounds)
+kernel void local_rows(global uint *sums, global const words *content, uint rounds DEALING)
 {
     local words rows[STEPS * COLUMNS];
     for (uint i = get_local_id(0); i < STEPS * COLUMNS; i += GROUP)
         rows[i] = content[i];
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    uint item = get_global_id(0);
+    BEGIN_GROUP;
+    uint item = ITEM_ID;
     words partial[CHAINS] = {0};
     for (uint round = 0; round < rounds; round++) {
         local const words *column = rows + (item + round) % COLUMNS;
@@ -98,6 +107,7 @@ kernel void local_rows(global uint *sums, global const words *content, uint roun
     uint total = item;
     EACH_CHAIN ADD_LANES(uint, total, partial[chain]);
     sums[item] = total;
+    END_GROUP;
 }
 #endif
 
@@ -111,6 +121,6 @@ kernel void image_blocks(read_only image2d_t image, global uint *sums, uint firs
     words partial[CHAINS] = {0};
     for (int step = 0; step < STEPS; step++)
         EACH_CHAIN partial[chain] += read_imageui(image, exact, (int2)(x + chain * GROUP, y + step));
-    PUT_SUM(uint, partial);
+    PUT_SUM(uint, partial, get_group_id(0));
 }
 #endif

@@ -123,9 +123,10 @@ uint packed_dot(uint a, uint b, uint x)
 #endif
 
 /* Lane l of work-item i starts from column (i + l) % PERIOD of the seeds, a row for each chain. */
-kernel void compute(global uint *sums, global const uint *seeds, uint rounds, int one)
+kernel void compute(global uint *sums, global const uint *seeds, uint rounds, int one DEALING)
 {
-    uint item = get_global_id(0);
+    BEGIN_GROUP;
+    uint item = ITEM_ID;
     vector x[CHAINS];
     EACH_CHAIN x[chain] = CONVERT(TYPE, LOAD(seeds + chain * SEED_ROW + item % PERIOD));
     SET_UP;
@@ -143,4 +144,5 @@ kernel void compute(global uint *sums, global const uint *seeds, uint rounds, in
     uint sum = item;
     ADD_LANES(uint, sum, mixed);
     sums[item] = sum;
+    END_GROUP;
 }

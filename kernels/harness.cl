@@ -36,9 +36,10 @@ kernel void compare(WALK_PARAMETERS)
 #if CHAINS
 /* One thread fills a core's multiply-add units, so two on one core run at half speed. A mix of
  * operations would leave gaps for the other thread. */
-kernel void spin(global uint *sums, uint seeds, uint rounds, uint one)
+kernel void spin(global uint *sums, uint seeds, uint rounds, uint one DEALING)
 {
-    const uint item = get_global_id(0);
+    BEGIN_GROUP;
+    const uint item = ITEM_ID;
     uint starts[WIDTH], total = item;
     UNROLLED for (uint lane = 0; lane < WIDTH; lane++) starts[lane] = item + lane;
     VECTOR(float) x[CHAINS];
@@ -50,14 +51,17 @@ kernel void spin(global uint *sums, uint seeds, uint rounds, uint one)
     EACH_CHAIN ends += CONVERT(uint, x[chain]);
     ADD_LANES(uint, total, ends);
     sums[item] = total;
+    END_GROUP;
 }
 #else
-kernel void spin(global uint *sums, uint seeds, uint rounds, uint one)
+kernel void spin(global uint *sums, uint seeds, uint rounds, uint one DEALING)
 {
-    uint item = get_global_id(0), x = item % seeds;
+    BEGIN_GROUP;
+    uint item = ITEM_ID, x = item % seeds;
     for (uint round = 0; round < rounds; round++)
         UNROLLED for (uint step = 0; step < SPIN_STEPS; step++)
             CHURN(x, one);
     sums[item] = x + item;
+    END_GROUP;
 }
 #endif

@@ -24,9 +24,10 @@ kernel void apply(global TYPE *results, global const TYPE *inputs)
 }
 
 /* Adding a zero that the compiler does not know keeps the function in the loop. */
-kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds, int zero)
+kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds, int zero DEALING)
 {
-    const uint item = get_global_id(0);
+    BEGIN_GROUP;
+    const uint item = ITEM_ID;
     vector x[CHAINS + 1], sums[CHAINS] = {0};
     UNROLLED for (uint chain = 0; chain <= CHAINS; chain++) x[chain] = LOAD(inputs + item % PERIOD + chain);
     for (uint round = 0; round < rounds; round++) {
@@ -35,6 +36,7 @@ kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds,
     }
     EACH_CHAIN if (chain) sums[0] += sums[chain];
     STORE(sums[0], results + item * WIDTH);
+    END_GROUP;
 }
 
 /* A chain starts where the last bit is worth 1, and adds 1.25, which rounds to 1. So a compiler that

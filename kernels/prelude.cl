@@ -19,6 +19,28 @@
 #define UNROLLED _Pragma("unroll")
 #define EACH_CHAIN UNROLLED for (uint chain = 0; chain < CHAINS; chain++)
 
+/* For a kernel that CG_DEAL launches: DEALING ends its parameters, and BEGIN_GROUP and END_GROUP
+ * enclose the work of a work-group, whose ids are GROUP_ID and ITEM_ID. */
+#ifdef DEALT
+/* Each thread draws hands of the deal.y groups from counter deal.x, and clears the other counter
+ * for the next launch. A hand is one part in deal.z of what the thread last saw remaining. */
+#define DEALING , global uint *counters, uint4 deal
+#define BEGIN_GROUP                                                                   \
+    atomic_xchg(counters + !deal.x, 0);                                               \
+    for (uint drawn = 0, hand; hand = 1 + (deal.y - drawn) / deal.z,                  \
+              (drawn = atomic_add(counters + deal.x, hand)) < deal.y;)                \
+        for (size_t dealt = drawn; dealt < drawn + hand && dealt < deal.y; dealt++) {
+#define END_GROUP }
+#define GROUP_ID dealt
+#define ITEM_ID dealt
+#else
+#define DEALING
+#define BEGIN_GROUP
+#define END_GROUP
+#define GROUP_ID get_group_id(0)
+#define ITEM_ID get_global_id(0)
+#endif
+
 /* One step of a chain that no compiler can shorten: four integer operations. */
 #define CHURN(x, addend) (x = (x ^ x >> 15) * 0x2c1b3c6dU + (addend))
 

@@ -18,10 +18,11 @@ typedef VECTOR(float) vector;
 #define OF_WORDS(name) name##4
 #endif
 
-kernel void roofline(global uint *sums, global const vector *restrict data, uint first, uint first_sum, uint runs, uint rounds, int whole_one)
+kernel void roofline(global uint *sums, global const vector *restrict all, uint first, uint first_sum, uint runs, uint rounds, int whole_one DEALING)
 {
     const scalar one = whole_one;
-    data += (first + get_group_id(0)) * (CHAINS * GROUP) * runs + get_local_id(0);
+    BEGIN_GROUP;
+    global const vector *data = all + (first + GROUP_ID) * (CHAINS * GROUP) * runs + get_local_id(0);
     OF_WORDS(uint) partial = 0;
     for (uint run = 0; run < runs; run++) {
         vector x[CHAINS];
@@ -41,5 +42,6 @@ kernel void roofline(global uint *sums, global const vector *restrict data, uint
     UNROLLED for (uint i = 0; i < WORDS; i++) total += lanes[i];
     ADD_GROUP(uint, total);
     if (get_local_id(0) == 0)
-        sums[first_sum + get_group_id(0)] = total;
+        sums[first_sum + GROUP_ID] = total;
+    END_GROUP;
 }

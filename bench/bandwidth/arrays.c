@@ -99,12 +99,12 @@ static double launch_stream(cg_trial *trial, uint64_t bytes)
     const cg_operation *op = trial->detail;
     const state *self = trial->state;
     for (cg_part part = {.left = bytes}; cg_next_part(trial, &part);)
-        CG_RUN(trial, self->kernel, part.bytes / self->group_bytes,
-               CG_MEM(op->writes ? self->out->pieces[part.piece] : nullptr),
-               CG_MEM(op->inputs > 0 ? self->a->pieces[part.piece] : nullptr),
-               CG_MEM(op->inputs > 1 ? self->b->pieces[part.piece] : nullptr), CG_MEM(self->sums),
-               CG_UINT(part.offset / self->group_bytes), CG_UINT(part.at / self->group_bytes),
-               CG_FLOAT(fmaxf(op->a_factor, op->b_factor)));
+        CG_DEAL(trial, self->kernel, part.bytes / self->group_bytes,
+                CG_MEM(op->writes ? self->out->pieces[part.piece] : nullptr),
+                CG_MEM(op->inputs > 0 ? self->a->pieces[part.piece] : nullptr),
+                CG_MEM(op->inputs > 1 ? self->b->pieces[part.piece] : nullptr), CG_MEM(self->sums),
+                CG_UINT(part.offset / self->group_bytes), CG_UINT(part.at / self->group_bytes),
+                CG_FLOAT(fmaxf(op->a_factor, op->b_factor)));
     return (double)bytes * (op->inputs + op->writes);
 }
 

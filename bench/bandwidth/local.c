@@ -55,8 +55,8 @@ static void select_local(cg_trial *trial)
 static double launch_local(cg_trial *trial, uint64_t rounds)
 {
     const state *self = trial->state;
-    CG_RUN(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->content_buffer),
-           CG_UINT(rounds));
+    CG_DEAL(trial, self->kernel, self->groups, CG_MEM(self->sums), CG_MEM(self->content_buffer),
+            CG_UINT(rounds));
     return (double)(self->groups * self->kernel.group * rounds) * LOCAL_BYTES / COLUMNS;
 }
 

@@ -140,6 +140,9 @@ unsigned cg_os_cores();
 /* Gives each thread but the caller one allowed processor of its own, or frees them again. */
 void cg_os_pin_other_threads(bool pinned);
 
+/* Processor seconds that this process has used so far, in all its threads. */
+double cg_os_own_seconds();
+
 /* Processor seconds that other programs have used so far on the allowed processors. Only
  * differences mean anything, and they come in steps of a clock tick. */
 double cg_os_foreign_seconds();

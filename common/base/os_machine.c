@@ -224,6 +224,11 @@ static double used_seconds(int who)
            1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
+double cg_os_own_seconds()
+{
+    return used_seconds(RUSAGE_SELF);
+}
+
 double cg_os_foreign_seconds()
 {
     enum { USER, NICE, SYSTEM, IDLE, IOWAIT, IRQ, SOFTIRQ, STEAL };
@@ -244,7 +249,7 @@ double cg_os_foreign_seconds()
         }
     }
     fclose(stat);
-    return (double)ticks / (double)sysconf(_SC_CLK_TCK) - used_seconds(RUSAGE_SELF) -
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK) - cg_os_own_seconds() -
            used_seconds(RUSAGE_CHILDREN);
 }
 

@@ -83,6 +83,11 @@ void cg_quirk_place_threads(const cg_device *device, bool for_throughput)
         cg_os_pin_other_threads(for_throughput);
 }
 
+bool cg_quirk_needs_dealing(const cg_device *device)
+{
+    return is_pocl(device) && cg_device_is_cpu(device);
+}
+
 cg_label cg_quirk_thread_setting()
 {
     cg_label setting = {""};

@@ -42,6 +42,10 @@ uint64_t cg_quirk_most_rounds(const cg_device *device);
  * are pinned here, and only while throughput is measured. */
 void cg_quirk_place_threads(const cg_device *device, bool for_throughput);
 
+/* PoCL gives the first thread that asks its whole share of the work-groups, so a launch lasts as
+ * long as a slow core needs for that. Kernels of peak rates share out their work themselves. */
+bool cg_quirk_needs_dealing(const cg_device *device);
+
 /* PoCL starts a thread for each processor of the machine, whatever the CPU mask. Returns the
  * NAME=VALUE that tells it better, or an empty string. */
 cg_label cg_quirk_thread_setting();

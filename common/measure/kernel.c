@@ -117,6 +117,11 @@ static unsigned group_within(unsigned group, uint64_t limit)
     return (unsigned)cg_floor_pow2(limit ? cg_min(group, limit) : group);
 }
 
+static bool is_dealt(const cg_trial *trial, size_t group)
+{
+    return group == 1 && cg_quirk_needs_dealing(trial->device);
+}
+
 cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, const char *name,
                          const char *options)
 {
@@ -136,7 +141,7 @@ cg_kernel cg_build_shape(cg_trial *trial, cg_shape *shape, const char *source, c
                   shape->width, shape->chains, shape->steps, group);
         if (shape->kind)
             cg_append(all, sizeof all, " -DKIND_%s", shape->kind);
-        cg_append(all, sizeof all, " %s", options);
+        cg_append(all, sizeof all, " %s%s", is_dealt(trial, group) ? "-DDEALT " : "", options);
         cl_program program = program_for(trial, source, all);
         kernel = cg_own_kernel(trial, CG_CREATE(trial, clCreateKernel, program, name));
         if (CG_CALL(trial, clGetKernelWorkGroupInfo, kernel, trial->handle,
@@ -160,6 +165,25 @@ void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argumen
     size_t items = groups * kernel.group;
     CG_ENQUEUE(trial, clEnqueueNDRangeKernel, trial->queue, kernel.handle, 1, nullptr, &items,
                &kernel.group);
+}
+
+void cg_deal(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments)
+{
+    /* A thread can be this many times slower than the others, and hold none of them up. */
+    constexpr int SLOWEST = 16;
+    if (is_dealt(trial, kernel.group)) {
+        uint64_t units = cg_compute_units(trial->device);
+        cl_uint next = 0;
+        cl_uint4 deal = {{trial->deals++ % 2, (cl_uint)groups, (cl_uint)units * SLOWEST}};
+        if (!trial->deal_counters)
+            trial->deal_counters = cg_buffer_of(trial, (cl_uint[2]){}, 2 * sizeof(cl_uint));
+        while (arguments[next].size)
+            next++;
+        CG_CALL(trial, clSetKernelArg, kernel.handle, next, sizeof(cl_mem), &trial->deal_counters);
+        CG_CALL(trial, clSetKernelArg, kernel.handle, next + 1, sizeof deal, &deal);
+        groups = cg_min(groups, units);
+    }
+    cg_run(trial, kernel, groups, arguments);
 }
 
 unsigned cg_native_width(const cg_device *device, size_t element_bytes)

@@ -59,8 +59,14 @@ typedef struct {
 #define CG_RUN(trial, kernel, groups, ...) \
     cg_run(trial, kernel, groups, (const cg_argument[]){__VA_ARGS__, {}})
 
-/* `arguments` ends with an empty one, or is nullptr. */
+/* The same for a kernel that has DEALING among its parameters (kernels/prelude.cl). A processor's
+ * threads then finish together even if their speeds differ. */
+#define CG_DEAL(trial, kernel, groups, ...) \
+    cg_deal(trial, kernel, groups, (const cg_argument[]){__VA_ARGS__, {}})
+
+/* `arguments` ends with an empty one. For cg_run() it may be nullptr. */
 void cg_run(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
+void cg_deal(cg_trial *trial, cg_kernel kernel, uint64_t groups, const cg_argument *arguments);
 
 /* Work-groups of this size that fill a GPU, or let a CPU's threads finish together. */
 uint64_t cg_filling_groups(const cg_trial *trial, uint64_t group);

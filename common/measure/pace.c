@@ -42,8 +42,8 @@ static void prepare_spinner(cg_trial *trial, spinner *spin)
 static double launch(cg_trial *trial, uint64_t rounds)
 {
     const spinner *spin = trial->state;
-    CG_RUN(trial, spin->kernel, spin->groups, CG_MEM(spin->sums), CG_UINT(SEEDS), CG_UINT(rounds),
-           CG_UINT(1));
+    CG_DEAL(trial, spin->kernel, spin->groups, CG_MEM(spin->sums), CG_UINT(SEEDS), CG_UINT(rounds),
+            CG_UINT(1));
     return (double)rounds;
 }
 
@@ -187,10 +187,10 @@ static double change_in(cg_session *session, int launches)
 
 double cg_pace_change(cg_session *session)
 {
-    return change_in(session, SLOW_FOR_NOISE);
+    return session->seen_steady ? 1 : change_in(session, SLOW_FOR_NOISE);
 }
 
-bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
+bool cg_pace_outwait(cg_trial *trial, double since_s, double deadline_s)
 {
     cg_session *session = trial->session;
     /* Among many cores, a slowdown is seldom one shared core. It is rather the load on the host,
@@ -198,11 +198,14 @@ bool cg_pace_outwait(const cg_trial *trial, double since_s, double deadline_s)
     const double share = 0.2 / (double)cg_max(2, cg_compute_units(trial->device));
     const double allowed_s = (1.5 + share * (since_s - session->opened_s)) / (trial->x ? 2 : 1);
     bool slowed = false;
+    session->seen_steady = false;
     while (watches_for_spells(trial) && session->lost_s < allowed_s &&
            cg_os_seconds() < deadline_s) {
         double change = change_in(session, SLOW_FOR_RETRY);
-        slowed |= change != 1;
-        if (change != 1) {
+        session->seen_steady = change == 1;
+        if (change != 1 || trial->threads_waited) {
+            slowed = true;
+            trial->threads_waited = false;
             session->lost_s += cg_os_seconds() - since_s;
             since_s = cg_os_seconds();
         }

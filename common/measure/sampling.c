@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "measure/arrays.h"
 #include "measure/judge.h"
+#include "measure/kernel.h"
 #include "measure/session.h"
 #include "measure/timing.h"
 
@@ -190,6 +191,18 @@ static void note_other_load(const cg_trial *trial, double foreign_s, double elap
                         100 * fmin(1, share));
 }
 
+/* Dealt work leaves no thread idle. One that waits for its processor in every launch can fall into
+ * step with the system's time slices, which makes slow samples steady. */
+static void note_waiting(cg_trial *trial, double busy_threads, cg_outcome *outcome)
+{
+    uint64_t threads = cg_min(cg_compute_units(trial->device), cg_os_processors(nullptr));
+    double share = busy_threads / (double)threads;
+    trial->threads_waited = trial->deals && share < 0.9;
+    if (trial->threads_waited)
+        cg_outcome_note(outcome, true, "the runtime's threads ran for only %.0f%% of the time",
+                        100 * share);
+}
+
 static void take_checked_series(cg_trial *trial, const cg_experiment *experiment, uint64_t size,
                                 const cg_stopping *rule, series *taken, cg_outcome *outcome)
 {
@@ -198,12 +211,15 @@ static void take_checked_series(cg_trial *trial, const cg_experiment *experiment
     taken->count = 0;
     trial->distrusts_events = false;
     cg_arrays_poison(trial);
+    double series_s = cg_os_seconds(), own_s = cg_os_own_seconds();
     take_series(trial, experiment, size, rule, taken);
+    double busy_threads = (cg_os_own_seconds() - own_s) / (cg_os_seconds() - series_s);
     if (cg_ok(trial))
         experiment->check(trial, size);
     if (!cg_ok(trial))
         return;
     note_other_load(trial, cg_os_foreign_seconds() - foreign_s, cg_os_seconds() - start_s, outcome);
+    note_waiting(trial, busy_threads, outcome);
     settle_clock(trial, experiment->clock, taken, outcome);
     prove_fast_samples(trial, experiment, size, taken, outcome);
 }

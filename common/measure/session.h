@@ -27,6 +27,7 @@ typedef struct cg_session {
     uint64_t pace_rounds;   /* the reference launch, and the best time it has had */
     double pace_s;
     double opened_s, lost_s; /* when, and how long slow spells have held the session up since */
+    bool seen_steady;        /* by the last look of the last cg_pace_outwait() */
 } cg_session;
 
 /* Needs `device`, `handle` and what the cg_open_request says. Creates the context and its queues,

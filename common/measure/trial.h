@@ -48,8 +48,11 @@ struct cg_trial {
     cl_command_queue second_queue;
     bool eventless;
     bool distrusts_events; /* they passed the session's audit, but not this row's */
+    bool threads_waited;   /* for their processors, during the last series */
     cl_event events[CG_MAX_EVENTS];
     size_t event_count;
+    cl_mem deal_counters; /* two, which take turns */
+    unsigned deals;
     cl_int code;
     cg_usage usage;
 };

@@ -5,6 +5,7 @@
 #include "base/util.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 static struct {
@@ -13,6 +14,8 @@ static struct {
     double first_s;
     cl_event event; /* of the target's last launch */
     cl_ulong added_ns;
+    cl_uint4 deal; /* of the coming launch, if its threads share out the work-groups */
+    cl_uint deal_index;
 } seen;
 
 void note_write()
@@ -77,11 +80,22 @@ static bool is_too_large(const size_t *group, cl_uint dimensions)
     return false;
 }
 
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    if (size == sizeof seen.deal && value) {
+        memcpy(&seen.deal, value, size);
+        seen.deal_index = index;
+    }
+    return real->clSetKernelArg(kernel, index, size, value);
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *items, const size_t *group, cl_uint waits,
                      const cl_event *list, cl_event *event)
 {
     bool target = is_target(kernel);
+    cl_uint4 deal = seen.deal;
+    seen.deal = (cl_uint4){};
     seen.event = nullptr;
     seen.added_ns = 0;
     seen.launched |= target;
@@ -98,15 +112,19 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return real->clEnqueueMarkerWithWaitList(queue, waits, list, event);
 
     size_t fewer = *items - *group;
+    /* Where work is dealt, the other threads would make up for a lost one. */
+    if (hit && deal.y-- && strikes("skip_group"))
+        real->clSetKernelArg(kernel, seen.deal_index, sizeof deal, &deal);
     double factor = hit ? slowdown() : 1;
     if (is_in_spell(target, hit))
         factor = 8;
     if (*items > *group && strikes("one_core"))
         factor = fault_number("one_core");
     double used_s = factor > 1 ? seconds_of(CLOCK_PROCESS_CPUTIME_ID) : 0;
-    cl_int code = real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
-                                               hit && strikes("skip_group") ? &fewer : items, group,
-                                               waits, list, event);
+    cl_int code = real->clEnqueueNDRangeKernel(
+        queue, kernel, dimensions, offset,
+        hit && (strikes("skip_group") || strikes("skip_thread")) ? &fewer : items, group, waits,
+        list, event);
     if (code == CL_SUCCESS && (hit || factor > 1) && event) {
         seen.event = *event;
         if (factor > 1)
@@ -170,6 +188,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
 void hook_launching(cl_icd_dispatch *table)
 {
     table->clCreateCommandQueue = create_queue;
+    table->clSetKernelArg = set_argument;
     table->clEnqueueNDRangeKernel = launch;
     table->clGetEventInfo = get_state;
     table->clGetEventProfilingInfo = get_time;

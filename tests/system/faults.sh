@@ -36,6 +36,12 @@ test_work_that_is_left_out_is_wrong() {
     done
 }
 
+test_dealt_work_is_done_without_one_thread() {
+    [ "$(nproc)" -ge 2 ] || skip "there is one processor"
+    FAULT_KERNEL=-DRULE_ with_faults skip_thread measure 0 --quick compute.fp32 compute.int32
+    rows '.*' measured
+}
+
 test_memory_that_is_left_out_is_wrong() {
     FAULT_KERNEL=-DOPERATION_ with_faults skip_group measure 1 --check bandwidth
     rows 'bandwidth.*' 'lost("wrong"; ".")'
@@ -86,7 +92,7 @@ test_a_sabotaged_kernel_is_wrong() {
 # The loop's result without the loop, in the variants for which the condition holds.
 folded() {
     FAULT_FROM=$'SET_UP;\n    '$COMPUTE_LOOP \
-        FAULT_TO=$'SET_UP;\n#if '$1$'\nEACH_CHAIN x[chain] += rounds; rounds = 0;\n#endif\n'$COMPUTE_LOOP \
+        FAULT_TO=$'SET_UP;\n#if '$1$'\nEACH_CHAIN x[chain] += rounds; const uint rounds = 0;\n#endif\n'$COMPUTE_LOOP \
         with_faults rewrite measure "$2" compute.fp32
 }
 
@@ -239,6 +245,11 @@ test_throttling_and_sharing_are_noisy() {
         FAULT_KERNEL=$FP32 with_faults "$faults" measure 0 --quick compute.fp32
         rows compute.fp32 '.status == "noisy" and (.note | test("longer|throttled|wide"))'
     done
+}
+
+test_threads_that_wait_in_every_launch_are_noisy() {
+    FAULT_KERNEL=$FP32 with_faults slow=3 measure 0 --quick compute.fp32
+    rows compute.fp32 '.status == "noisy" and (.note | test("threads ran for only"))'
 }
 
 test_a_very_slow_device_stays_within_its_time() {
