@@ -77,8 +77,10 @@ static void prepare(cg_trial *trial)
     if (image)
         self->links = as_image(trial, self->links);
     trial->least = 1;
-    /* Enough laps to hide the first. Short launches find the moments when nothing disturbs them. */
-    trial->most = cg_floor_pow2(cg_max(1 << 17, 16 * (uint64_t)self->nodes)) / STEPS;
+    /* Enough laps to hide the first. Short launches find the moments when nothing disturbs a cache.
+     * A small space needs no such luck, and its launch must outlast the waking of many threads. */
+    trial->most =
+        cg_floor_pow2(cg_max(space ? 1 << 20 : 1 << 17, 16 * (uint64_t)self->nodes)) / STEPS;
     trial->most = cg_min(trial->most, cg_quirk_most_rounds(trial->device));
     /* A first cache that two threads share ends here, and those moments are rare. */
     if (cg_device_is_cpu(trial->device) && trial->x >= 32 * CG_KIB && trial->x <= 64 * CG_KIB)

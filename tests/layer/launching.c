@@ -66,6 +66,7 @@ static void stretch(cl_event event, double factor, double used_before_s)
     real->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end_ns, &end_ns, nullptr);
     double used_s = seconds_of(CLOCK_PROCESS_CPUTIME_ID) - used_before_s;
     double added_s = (factor - 1) * fmin(used_s, 1e-9 * (double)(end_ns - start_ns));
+    added_s += fault_number("slow_wake");
     double before_s = seconds_of(CLOCK_MONOTONIC);
     nanosleep(&(struct timespec){(time_t)added_s, (long)(1e9 * fmod(added_s, 1))}, nullptr);
     seen.added_ns = (cl_ulong)(1e9 * (seconds_of(CLOCK_MONOTONIC) - before_s));
@@ -127,7 +128,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         list, event);
     if (code == CL_SUCCESS && (hit || factor > 1) && event) {
         seen.event = *event;
-        if (factor > 1)
+        if (factor > 1 || strikes("slow_wake"))
             stretch(*event, factor, used_s);
     }
     return code;

@@ -110,6 +110,11 @@ test_a_folded_loop_shows_in_a_ratio_too() {
     rows '.*' 'lost("wrong"; "twice the work")'
 }
 
+test_a_slow_start_of_each_launch_is_no_folded_loop() {
+    with_faults slow_wake=0.0002 measure 0 memory.constant.latency memory.local.latency
+    rows '.*' measured
+}
+
 test_other_rounding_and_order_pass() {
     FAULT_FROM=typedef FAULT_TO=$'#pragma OPENCL FP_CONTRACT OFF\ntypedef' \
         with_faults rewrite measure 0 --quick bandwidth.triad bandwidth.dot
