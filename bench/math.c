@@ -98,8 +98,8 @@ static void select_rate(cg_trial *trial)
 static double launch_rate(cg_trial *trial, uint64_t rounds)
 {
     const state *self = trial->state;
-    CG_DEAL(trial, self->kernel, self->items / self->kernel.group, CG_MEM(self->sums),
-            CG_MEM(self->inputs), CG_UINT(rounds), CG_UINT(0));
+    CG_RUN(trial, self->kernel, self->items / self->kernel.group, CG_MEM(self->sums),
+           CG_MEM(self->inputs), CG_UINT(rounds), CG_UINT(0));
     return (double)(self->items * rounds * trial->shape.width * CHAINS);
 }
 

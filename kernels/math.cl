@@ -24,10 +24,9 @@ kernel void apply(global TYPE *results, global const TYPE *inputs)
 }
 
 /* Adding a zero that the compiler does not know keeps the function in the loop. */
-kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds, int zero DEALING)
+kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds, int zero)
 {
-    BEGIN_GROUP;
-    const uint item = ITEM_ID;
+    const uint item = get_global_id(0);
     vector x[CHAINS + 1], sums[CHAINS] = {0};
     UNROLLED for (uint chain = 0; chain <= CHAINS; chain++) x[chain] = LOAD(inputs + item % PERIOD + chain);
     for (uint round = 0; round < rounds; round++) {
@@ -36,7 +35,6 @@ kernel void repeat(global TYPE *results, global const TYPE *inputs, uint rounds,
     }
     EACH_CHAIN if (chain) sums[0] += sums[chain];
     STORE(sums[0], results + item * WIDTH);
-    END_GROUP;
 }
 
 /* A chain starts where the last bit is worth 1, and adds 1.25, which rounds to 1. So a compiler that
