@@ -53,10 +53,11 @@ static void prepare_route(cg_trial *trial)
         self->device_in = cg_device_input(trial, CG_A);
         self->host_out = cg_host_output(trial, way->kind);
     }
-    /* A driver can skip a hand-over to its own thread if the call itself waits. */
+    /* A driver can skip a hand-over to its own thread if the call itself waits. Beside a CPU's
+     * large copy that is too little to be worth a search. */
     if (way->method == COPY && way->to_device != way->to_host)
         cg_offer(trial, (cg_shape){.kind = BLOCKING});
-    if (!trial->x)
+    if (!trial->variant_count || (!trial->x && trial->least < 64 * CG_MIB))
         cg_offer(trial, (cg_shape){});
     if (way->method == MAP && trial->device->shares_host_memory)
         trial->remark =
