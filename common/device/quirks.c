@@ -10,6 +10,11 @@ static bool is_pocl(const cg_device *device)
     return strcmp(device->platform.name, "Portable Computing Language") == 0;
 }
 
+static bool is_pocl_cpu(const cg_device *device)
+{
+    return is_pocl(device) && cg_device_is_cpu(device);
+}
+
 cg_label cg_quirk_runtime_name(const cg_device *device)
 {
     cg_label name;
@@ -31,8 +36,7 @@ const char *cg_quirk_without_prefix(const char *name)
 
 const char *cg_quirk_product_name(const cg_device *device)
 {
-    return is_pocl(device) && cg_device_is_cpu(device) ? cg_quirk_without_prefix(device->name)
-                                                       : device->name;
+    return is_pocl_cpu(device) ? cg_quirk_without_prefix(device->name) : device->name;
 }
 
 bool cg_quirk_unlisted_fp16(const cg_device *device)
@@ -79,13 +83,13 @@ uint64_t cg_quirk_most_rounds(const cg_device *device)
 
 void cg_quirk_place_threads(const cg_device *device, bool for_throughput)
 {
-    if (is_pocl(device) && cg_device_is_cpu(device))
+    if (is_pocl_cpu(device))
         cg_os_pin_other_threads(for_throughput);
 }
 
 bool cg_quirk_needs_dealing(const cg_device *device)
 {
-    return is_pocl(device) && cg_device_is_cpu(device);
+    return is_pocl_cpu(device);
 }
 
 cg_label cg_quirk_thread_setting()
@@ -101,8 +105,7 @@ cg_label cg_quirk_thread_setting()
 bool cg_quirk_missed_cache(const cg_device *device, double build_s)
 {
     const char *caching = getenv("POCL_KERNEL_CACHE");
-    return is_pocl(device) && cg_device_is_cpu(device) && (!caching || caching[0] == '1') &&
-           build_s > 0.25;
+    return is_pocl_cpu(device) && (!caching || caching[0] == '1') && build_s > 0.25;
 }
 
 const char *const cg_quirk_cache_variables[CG_CACHE_VARIABLES] = {
